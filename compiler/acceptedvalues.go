@@ -1,0 +1,98 @@
+package compiler
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
+)
+
+func parseAcceptedValues(e entry) []*check {
+	fields := e.value.Fields("column", "values")
+	name := fields.Require("column").Text()
+	var values []string
+	for _, item := range fields.Require("values").List() {
+		// NULLs are left to not_null, so listing one changes nothing.
+		if !item.IsNull() {
+			value, _ := item.Scalar()
+			values = append(values, value)
+		}
+	}
+	expected := plan.Fields{}.With("column", plan.Text(name)).With("values", plan.List(values))
+	return []*check{e.rowCheck([]string{name}, expected, func(s *scope) (rowRule, error) {
+		c, err := s.subject.column(name)
+		if err != nil {
+			return rowRule{}, err
+		}
+		compared, literals, err := acceptedLiterals(s.Dialect, c, values)
+		failing := c.SQL + " IS NOT NULL"
+		if len(literals) > 0 {
+			// Under some settings ClickHouse finds NULL NOT IN (...) true.
+			failing = allOf(failing, compared+" NOT IN ("+strings.Join(literals, ", ")+")")
+		}
+		return valueRule(c, failing, fmt.Sprintf("a value of %q that is not listed", name)), err
+	})}
+}
+
+// acceptedLiterals returns the expression to compare, and the listed values as literals of the column's type.
+func acceptedLiterals(d dialects.Dialect, c column, values []string) (string, []string, error) {
+	kind := c.Type.Kind
+	sc, ordered := scaleOf(kind)
+	asText := kind.IsText() || kind == schema.Unknown || kind == schema.Other
+	if !asText && !ordered && kind != schema.Boolean {
+		return "", nil, c.wrongKind("a single comparable value")
+	}
+	var literals []string
+	for _, value := range values {
+		switch {
+		case kind == schema.UUID:
+			literals = append(literals, d.String(strings.ToLower(value)))
+		case asText:
+			literals = append(literals, d.String(value))
+		case kind == schema.Boolean:
+			flag, err := strconv.ParseBool(value)
+			if err != nil {
+				return "", nil, mismatchf("column %q is %s, but %q is neither true nor false", c.name, c.Type, value)
+			}
+			literals = append(literals, d.Literal(strconv.FormatBool(flag), c.Type))
+		default:
+			point, valueScale, ok := parsePoint(value)
+			if !ok || valueScale != sc {
+				return "", nil, mismatchf("column %q is %s, but %q is not %s", c.name, c.Type, value, sc)
+			}
+			if canHold(c.Type, point) {
+				literals = append(literals, literal(d, point, c.Type))
+			}
+			// ClickHouse tells the two zeros apart in a set.
+			if kind == schema.Float && point.Sign() == 0 {
+				literals = append(literals, d.Literal("-0.0", c.Type))
+			}
+		}
+	}
+	if asText {
+		return d.ExactText(c.Operand), slices.Compact(literals), nil
+	}
+	return c.SQL, slices.Compact(literals), nil
+}
+
+// canHold is false for a value that no row can have. Left in the list, an engine might round it to one that can.
+func canHold(t schema.Type, point *big.Rat) bool {
+	if grid, ok := gridOf(t); ok {
+		return point.Cmp(grid.Min) >= 0 && point.Cmp(grid.Max) <= 0 && roundDown(point, grid.Step).Cmp(point) == 0
+	}
+	if t.Kind == schema.Float {
+		single, _ := point.Float32()
+		double, _ := point.Float64()
+		return !math.IsInf(double, 0) && (t.Bits > 32 || !math.IsInf(float64(single), 0))
+	}
+	if digits, ok := t.Param(0); ok && t.Kind != schema.Decimal {
+		return roundDown(point, schema.Power(10, 6-digits)).Cmp(point) == 0
+	}
+	return true
+}

@@ -1,0 +1,195 @@
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
+)
+
+// KeyStrategy is a way to check a key. All give the same counts.
+type KeyStrategy int
+
+// The strategies. The three in the middle are screens: they show quickly that there is no duplicate, and leave the
+// counting to GroupBy when there may be one.
+const (
+	// Planned lets the planner choose.
+	Planned KeyStrategy = iota
+	// BitWords sets one bit for each integer key in 64-bit words, and counts the bits.
+	BitWords
+	// CountDistinct counts the distinct values of one integer column.
+	CountDistinct
+	// HashScreen counts the distinct 64-bit hashes of the key.
+	HashScreen
+	// GroupBy is the plain GROUP BY ... HAVING.
+	GroupBy
+)
+
+// smallTable is the number of rows below which planning costs more than it saves.
+const smallTable = 50_000
+
+func (k *key) countByStrategy() (keyCounts, error) {
+	var counts keyCounts
+	if proof, ok := k.enforcedKey(); ok && !k.Options.Plain && k.Options.KeyStrategy == Planned {
+		counts.proof = proof
+		err := firstFailure(k.confirmReadable(k.columns), k.countNulls(&counts))
+		return counts, err
+	}
+	screen, err := k.chooseScreen()
+	if err != nil {
+		return counts, err
+	}
+	if screen == nil {
+		err := firstFailure(k.countNulls(&counts), k.countExactly(k.suspects(), &counts))
+		return counts, err
+	}
+	if k.own == "" && k.rowSource == nil {
+		k.rowSource = &screen.measurement
+	}
+	found, err := k.count(screen.measurement)
+	if fault, ok := errors.AsType[*plan.Fault](err); ok && (fault.Kind == plan.Rejected || fault.Kind == plan.OutOfMemory) {
+		// A shortcut must not cost a verdict that the plain plan would have reached.
+		k.sent = nil
+		err := firstFailure(k.countNulls(&counts), k.countExactly(k.suspects(), &counts))
+		return counts, err
+	}
+	if err != nil {
+		return counts, err
+	}
+	rows, keyed, distinct := found[0], found[1], found[2]
+	var nullsErr, duplicatesErr error
+	if rows > keyed && len(k.nullable()) == 1 {
+		counts.nullRows, counts.nullColumns = rows-keyed, []string{k.nullable()[0].name}
+	} else if rows > keyed {
+		nullsErr = k.countNulls(&counts)
+	}
+	if distinct != keyed {
+		duplicatesErr = k.countExactly(k.suspects().Filtered(screen.narrow(keyed, distinct)), &counts)
+	}
+	return counts, firstFailure(nullsErr, duplicatesErr)
+}
+
+// screen is a measurement of three counts from one state of the table: its rows, those with no NULL in the key, and
+// the distinct values of some function of the key. If the last two are equal, the key is unique.
+type screen struct {
+	measurement
+	// collisions is true for every row that may be a duplicate. It is "" if the screen cannot tell them.
+	collisions string
+}
+
+// narrow returns the condition that spares the exact pass most rows, if few enough collided for it to pay.
+func (s *screen) narrow(keyed, distinct int64) string {
+	const fewCollisions = 1000 // one row in so many
+	if (keyed-distinct)*fewCollisions > keyed {
+		return ""
+	}
+	return s.collisions
+}
+
+// chooseScreen returns nil if GROUP BY should run at once.
+func (k *key) chooseScreen() (*screen, error) {
+	table, forced := k.subject.table, k.Options.KeyStrategy
+	if table == nil || k.Options.Plain || forced == GroupBy || k.isIncremental() {
+		return nil, nil
+	}
+	stored := table.Kind != schema.Computed
+	if forced == Planned && stored && table.EstimatedRows < smallTable {
+		return nil, nil
+	}
+	integers := !slices.ContainsFunc(k.columns, func(c column) bool { return c.Type.Kind != schema.Integer || c.Type.Bits > 64 })
+	because := "it is not a dense integer key"
+	if counter, ok := k.Dialect.(dialects.BitCounter); ok && integers && (forced == BitWords || forced == Planned && stored) {
+		layout, err := k.layOutBits()
+		if err != nil {
+			return nil, err
+		}
+		if forced == BitWords || layout.isDense(table.EstimatedRows) {
+			return k.bitWords(counter, layout), nil
+		}
+	}
+	counter, ok := k.Dialect.(dialects.DistinctCounter)
+	if !ok {
+		return nil, nil
+	}
+	if integers && len(k.columns) == 1 && forced != HashScreen {
+		return k.distinctScreen(counter, k.columns[0].SQL, "Distinct count, since "+because+"."), nil
+	}
+	if hash, ok := k.hash(); ok && forced != CountDistinct {
+		if nullable := k.nullable(); len(nullable) > 0 {
+			hash = "CASE WHEN " + noneNull(nullable) + " THEN " + hash + " END"
+		}
+		return k.distinctScreen(counter, hash, "Hash screen, since "+because+": as many distinct hashes as rows prove it unique."), nil
+	}
+	return nil, nil
+}
+
+const fallbackNote = "If it finds fewer keys than rows, GROUP BY then counts the duplicates."
+
+func (k *key) distinctScreen(counter dialects.DistinctCounter, integer, why string) *screen {
+	const name = "assay_key"
+	query := counter.CountDistinct(k.all.Selecting(integer+" AS "+name), name)
+	return &screen{measurement: measurement{query: query, labels: screenLabels, why: k.explain(why)}}
+}
+
+var screenLabels = []string{"rows", "rows with a key", "distinct"}
+
+func (k *key) explain(why string) []string {
+	lines := []string{why, fallbackNote}
+	if adviser, ok := k.Dialect.(dialects.KeyAdviser); ok && k.subject.table.Kind == schema.Stored && k.subject.table.Staged == nil {
+		statement, gain := adviser.AdviseKey(k.subject.name, sqlOf(k.columns))
+		lines = append(lines, "To make this faster ("+gain+"):", "  "+statement)
+	}
+	return lines
+}
+
+func (k *key) hash() (string, bool) {
+	hasher, ok := k.Dialect.(dialects.Hasher)
+	if !ok || k.subject.table == nil {
+		return "", false
+	}
+	operands := make([]dialects.Operand, len(k.columns))
+	for i, c := range k.columns {
+		operands[i] = c.Operand
+	}
+	hash, ok := hasher.Hash(operands)
+	if counter, narrows := k.Dialect.(dialects.BitCounter); ok && narrows && k.Options.HashBits > 0 {
+		hash = counter.LowBits(hash, k.Options.HashBits)
+	}
+	return hash, ok
+}
+
+// The most that a key is split: into 2^maxSplitBits parts, each step making 2^splitBits of one.
+const (
+	splitBits    = 2
+	maxSplitBits = 10
+)
+
+// countExactly counts duplicates with GROUP BY. If the server runs out of memory, it splits the key by its hash and
+// counts one part after the other. Equal keys fall into the same part, so the sums are exact.
+func (k *key) countExactly(rows dialects.Select, counts *keyCounts) error {
+	return k.countPart(rows, counts, 0, 0)
+}
+
+func (k *key) countPart(rows dialects.Select, counts *keyCounts, bits, part int) error {
+	hash, hashes := k.hash()
+	counter, splits := k.Dialect.(dialects.BitCounter)
+	var err error
+	if bits == 0 {
+		err = k.countDuplicates(rows, counts)
+	} else {
+		why := fmt.Sprintf("Part %d of %d, since the whole key did not fit into the server's memory.", part+1, 1<<bits)
+		err = k.countDuplicates(rows.Filtered(fmt.Sprintf("%s = %d", counter.LowBits(hash, bits), part)), counts, why)
+	}
+	if fault, ok := errors.AsType[*plan.Fault](err); !ok || fault.Kind != plan.OutOfMemory || !hashes || !splits || bits >= maxSplitBits {
+		return err
+	}
+	for i := range 1 << splitBits {
+		if err := k.countPart(rows, counts, bits+splitBits, part|i<<bits); err != nil {
+			return err
+		}
+	}
+	return nil
+}

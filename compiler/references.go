@@ -1,0 +1,103 @@
+package compiler
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
+)
+
+func parseReferences(e entry) []*check {
+	fields := e.value.Fields("columns", "column", "table", "file", "format", "csv", "to")
+	fields.RequireAny("columns", "column")
+	names := append(fields.Get("columns").Names(), fields.Get("column").Names()...)
+	if fields.Get("columns").Present() && fields.Get("column").Present() {
+		fields.Key("column").Errorf(`give "columns" or "column", not both`)
+	}
+	parent := &Related{Subject: contract.DecodeSubject(fields, e.vars), Columns: fields.Get("to").Names()}
+	switch {
+	case !fields.Get("to").Present():
+		parent.Columns = names
+	case len(parent.Columns) != len(names) && len(names) > 0:
+		fields.Get("to").Errorf("to names %d columns, but columns names %d", len(parent.Columns), len(names))
+	}
+	if parent.Subject.Table.IsGlob() {
+		fields.Get("table").Errorf("references needs one table, not a glob")
+	}
+	expected := plan.Fields{}.With("columns", plan.List(names)).With("table", plan.Text(parent.Subject.String())).With("to", plan.List(parent.Columns))
+	c := e.rowCheck(names, expected, func(s *scope) (rowRule, error) { return s.orphanRule(names, parent) })
+	c.related, c.needsTypes = parent, true
+	return []*check{c}
+}
+
+func (s *scope) orphanRule(names []string, related *Related) (rowRule, error) {
+	found := s.Related[related]
+	if found != nil && found.Table == nil {
+		return rowRule{}, found.absence(related.Subject)
+	}
+	parent := s.newRelation(related.Subject, found, nil)
+	if found == nil || found.Table.Kind != schema.Collapsing {
+		parent.sql = parent.name
+	}
+	key, parentKey := make([]column, len(names)), make([]column, len(names))
+	var unconverted []string
+	for i, name := range names {
+		var err error
+		if key[i], parentKey[i], err = s.comparable(name, parent, related, related.Columns[i]); err != nil {
+			return rowRule{}, err
+		}
+		unconverted = append(unconverted, key[i].unconverted())
+	}
+	shown, _ := s.subject.columns(names)
+	rule := rowRule{columns: shown, offence: "a key that is not in " + related.Subject.String()}
+	parents := dialects.Select{From: parent.sql}.Filtered(noneNull(parentKey))
+	var orphaned string
+	if tester, ok := s.Dialect.(dialects.SetTester); ok {
+		orphaned = "NOT (" + tester.InSet(sqlOf(key), parents.Selecting(sqlOf(parentKey)...)) + ")"
+	} else {
+		orphaned, rule.alone = "NOT EXISTS "+s.matchingParent(parents, parentKey, key).Bracketed(), true
+	}
+	rule.failing = anyOf(append(unconverted, allOf(noneNull(key), orphaned))...)
+	return rule, nil
+}
+
+// matchingParent renames the parent's columns, so that the child's need no alias on their table. That keeps a
+// self-reference right, and lets a user's where go on naming the table.
+func (s *scope) matchingParent(parents dialects.Select, parentKey, key []column) dialects.Select {
+	var equal []string
+	own := hidden(s.Dialect, key)
+	for i, sql := range hidden(s.Dialect, parentKey) {
+		alias := "assay_key_" + strconv.Itoa(i+1)
+		parents.Columns, equal = append(parents.Columns, sql+" AS "+alias), append(equal, alias+" = "+own[i])
+	}
+	return dialects.Select{Columns: []string{"1"}, From: parents.As("assay_parent"), Where: equal}
+}
+
+// comparable returns a column and its counterpart in a form that every engine compares alike.
+func (s *scope) comparable(name string, parent *relation, related *Related, parentName string) (own, other column, err error) {
+	if own, err = s.subject.column(name); err != nil {
+		return own, other, err
+	}
+	if other, err = parent.column(parentName); err != nil {
+		return own, other, mismatchf("in %s, %v", related.Subject, err)
+	}
+	// Text from a file takes a type only when the other side has one.
+	if own.isInferred() && !other.Type.Kind.IsText() {
+		own, _ = s.subject.typedColumn(name, other.Type)
+	} else if other.isInferred() && !own.Type.Kind.IsText() {
+		other, _ = parent.typedColumn(parentName, own.Type)
+	}
+	a, b := own.Type.Kind, other.Type.Kind
+	switch {
+	case a == schema.Unknown, b == schema.Unknown, a == b && a != schema.Enum, a.IsNumber() && b.IsNumber(), a.IsInstant() && b.IsInstant():
+	case a.IsText() && b.IsText():
+		own.SQL, other.SQL = s.Dialect.Text(own.Operand), s.Dialect.Text(other.Operand)
+		own.present = own.SQL
+	default:
+		err = mismatch(fmt.Sprintf("column %q is %s, but %q in %s is %s", name, own.Type, parentName, related.Subject, other.Type))
+	}
+	return own, other, err
+}

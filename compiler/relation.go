@@ -1,0 +1,177 @@
+package compiler
+
+import (
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/suggest"
+	"github.com/assay-sql/assay/schema"
+)
+
+var textType = schema.Portable("string")
+
+// relation is a table as SQL names it.
+type relation struct {
+	// sql follows FROM. It is name with whatever says how to read the table.
+	sql, name string
+	// table is nil when compiling for review, or when the table is missing.
+	table   *schema.Table
+	names   []string
+	dialect dialects.Dialect
+	syntax  dialects.Syntax
+	// declared stands in for the catalog when compiling for review.
+	declared []contract.Column
+}
+
+func (r *round) newRelation(subject contract.Subject, found *Found, declared []contract.Column) *relation {
+	rel := &relation{dialect: r.Dialect, syntax: r.syntax, declared: declared}
+	if found != nil {
+		rel.table = found.Table
+	}
+	switch ref, fold := subject.Table, r.syntax.Tables.Fold; {
+	case rel.table != nil && rel.table.Staged != nil:
+		rel.name = rel.table.Staged.Relation
+	case rel.table != nil:
+		rel.name = r.syntax.QuoteName(rel.table.Name)
+	case subject.File != nil:
+		rel.name = r.Dialect.String(subject.File.Path)
+	default:
+		rel.name = r.syntax.QuoteName(schema.Name{Catalog: fold(ref.Catalog), Schema: fold(ref.Schema), Table: fold(ref.Table)})
+	}
+	if rel.sql = rel.name; rel.table != nil {
+		rel.names = rel.table.ColumnNames()
+	}
+	// The engine refuses FINAL on a stored table that collapses nothing.
+	if reader, ok := r.Dialect.(dialects.FinalReader); ok && r.Spec.Final && (rel.table == nil || rel.table.Kind != schema.Stored) {
+		rel.sql = reader.Final(rel.name)
+	}
+	return rel
+}
+
+// column is a column as a check reads it.
+type column struct {
+	dialects.Operand
+	// name is as the contract spells it.
+	name string
+	// present is NULL just where the column has no value. It differs from SQL for a text file, whose values
+	// that are not of the column's type read as NULL.
+	present string
+	// stored is nil when compiling for review.
+	stored *schema.Column
+}
+
+func (r *relation) find(name string) *schema.Column {
+	if i := r.syntax.Columns.Find(schema.Part{Text: name}, r.names); i >= 0 {
+		return &r.table.Columns[i]
+	}
+	return nil
+}
+
+// column finds a column. A text file's column is the text as written, unless the contract gives it a type.
+func (r *relation) column(name string) (column, error) {
+	c, err := r.typedColumn(name, schema.Type{})
+	if err == nil && c.isInferred() {
+		c.Operand = dialects.Operand{SQL: c.present, Type: textType}
+	}
+	return c, err
+}
+
+// typedColumn finds a column, with the type that a text file's values were seen to have.
+// A file's column with no value at all takes the assumed type.
+func (r *relation) typedColumn(name string, assumed schema.Type) (column, error) {
+	if r.table == nil {
+		return r.declaredColumn(name), nil
+	}
+	stored := r.find(name)
+	if stored == nil {
+		return column{}, mismatchf("there is no column %q%s", name, suggest.Hint(name, r.names))
+	}
+	quoted := r.syntax.Quote(stored.Name)
+	c := column{dialects.Operand{SQL: quoted, Type: stored.Holds, Collated: stored.Collated}, name, quoted, stored}
+	if stored.Written != nil {
+		c.present = r.syntax.Quote(stored.Written.Column)
+		if c.Type.Kind == schema.Unknown && assumed.Kind != schema.Unknown {
+			c.SQL, c.Type = "CAST("+c.SQL+" AS "+assumed.Raw+")", assumed
+		}
+	}
+	return c, nil
+}
+
+func (r *relation) declaredColumn(name string) column {
+	quoted := r.syntax.Quote(r.syntax.Columns.Fold(schema.Part{Text: name}))
+	c := column{Operand: dialects.Operand{SQL: quoted, Collated: true}, name: name, present: quoted}
+	for _, declared := range r.declared {
+		if declared.Name == name && declared.Type != nil {
+			if t := r.dialect.Types().Resolve(*declared.Type); t.Kind != schema.Other {
+				c.Type = t
+			}
+		}
+	}
+	return c
+}
+
+func (r *relation) columns(names []string) ([]column, error) {
+	columns := make([]column, len(names))
+	for i, name := range names {
+		var err error
+		if columns[i], err = r.column(name); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
+// textColumn finds a column that a rule reads as characters.
+func (r *relation) textColumn(name string) (column, error) {
+	c, err := r.column(name)
+	if err == nil && !c.Type.Kind.IsText() && c.Type.Kind != schema.Unknown {
+		err = c.wrongKind("text")
+	}
+	return c, err
+}
+
+func (c column) isInferred() bool {
+	return c.stored != nil && c.stored.Written != nil && !c.stored.Written.Declared
+}
+
+// unconverted is true where a text file holds a value that is not of the column's type. It is "" if there can be none.
+func (c column) unconverted() string {
+	if c.present == c.SQL || c.isInferred() {
+		return ""
+	}
+	return c.present + " IS NOT NULL AND " + c.SQL + " IS NULL"
+}
+
+func (c column) neverNull() bool { return c.stored != nil && c.stored.Nullability == schema.NeverNull }
+
+func (c column) doubt() string {
+	if c.stored == nil || c.stored.Written == nil || c.stored.Written.Doubt == "" {
+		return ""
+	}
+	return ": " + c.stored.Written.Doubt
+}
+
+func (c column) wrongKind(wanted string) error {
+	if c.isInferred() {
+		return mismatchf("not every value of column %q is %s%s", c.name, wanted, c.doubt())
+	}
+	return mismatchf("column %q is %s, not %s", c.name, c.Type, wanted)
+}
+
+func sqlOf(columns []column) []string {
+	sql := make([]string, len(columns))
+	for i, c := range columns {
+		sql[i] = c.SQL
+	}
+	return sql
+}
+
+// hidden returns the columns in a form that no declared key speaks of, where the engine might trust one.
+func hidden(d dialects.Dialect, columns []column) []string {
+	sql := sqlOf(columns)
+	if hider, ok := d.(dialects.KeyHider); ok {
+		for i, c := range columns {
+			sql[i] = hider.HideKey(c.Operand)
+		}
+	}
+	return sql
+}

@@ -1,0 +1,220 @@
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+)
+
+// A check is written as if its measurements were at hand. One that is not ends the check early with errPending and
+// is noted as wanted; the check runs again in the next round.
+var errPending = errors.New("a measurement is pending")
+
+// mismatch ends a check as a failure, because the table is not what the check presumes.
+type mismatch string
+
+func (m mismatch) Error() string { return string(m) }
+
+func mismatchf(format string, args ...any) error { return mismatch(fmt.Sprintf(format, args...)) }
+
+// skipped ends a check with no result.
+type skipped string
+
+func (s skipped) Error() string { return string(s) }
+
+const needsData = skipped("it reads data, and only the columns were asked for")
+
+// verdict is a check's judgement.
+type verdict struct {
+	passed bool
+	// advisory lowers the result's severity.
+	advisory  bool
+	observed  plan.Fields
+	reason    string
+	offenders *offenders
+}
+
+// round is one pass over a job's checks.
+type round struct {
+	*Job
+	syntax   dialects.Syntax
+	subject  *relation
+	setup    []string
+	readings plan.Readings
+	wanted   wishList
+	// rowSource is a key's measurement that starts with the number of rows that the contract covers.
+	rowSource *measurement
+	window    *window
+	windowErr error
+}
+
+func newRound(j *Job, readings plan.Readings) *round {
+	r := &round{Job: j, syntax: j.Dialect.Syntax(), readings: readings, setup: j.Setup()}
+	r.subject = r.newRelation(j.Subject, j.Found, j.Spec.Columns)
+	return r
+}
+
+// scope is one check's view of a round.
+type scope struct {
+	*round
+	check *check
+	name  string
+	// covered selects the rows that the contract covers, and own is the check's own condition, or "".
+	covered dialects.Select
+	own     string
+	// sent holds the queries whose answers the check has used.
+	sent []string
+}
+
+func (s *scope) judge() (verdict, error) {
+	if s.check.gate {
+		return s.check.judge(s)
+	}
+	if s.Options.OnlyColumns {
+		return verdict{}, needsData
+	}
+	var err error
+	if s.covered, err = s.coveredRows(); err != nil {
+		return verdict{}, err
+	}
+	if s.own, err = s.check.where.render(s.Dialect, s.Spec.Vars, ""); err != nil {
+		return verdict{}, err
+	}
+	// The mark comes first, so that it cannot move past rows that arrive after the checks have looked.
+	if _, err := s.openWindow(); errors.Is(err, errPending) {
+		return verdict{}, err
+	}
+	return s.check.judge(s)
+}
+
+func (r *round) coveredRows() (dialects.Select, error) {
+	where, err := r.Spec.where.render(r.Dialect, r.Spec.Vars, "")
+	return dialects.Select{From: r.subject.sql}.Filtered(where), err
+}
+
+// measurement is some columns of one query's answer. They are always taken together, from one state of the table.
+type measurement struct {
+	query dialects.Select
+	// labels name the columns for a reviewer.
+	labels []string
+	// why explains a choice of strategy to a reviewer.
+	why   []string
+	probe bool
+}
+
+// of starts a measurement over some rows.
+func of(rows dialects.Select) measurement { return measurement{query: rows} }
+
+func (m measurement) with(label, expression string) measurement {
+	m.labels = append(slices.Clip(m.labels), label)
+	m.query.Columns = append(slices.Clip(m.query.Columns), expression)
+	return m
+}
+
+func (m measurement) id() plan.MeasurementID { return plan.MeasurementID(m.query.SQL()) }
+
+// measureRows returns the rows of a measurement.
+func (s *scope) measureRows(m measurement) ([]plan.Row, error) {
+	id := m.id()
+	reading, taken := s.readings[id]
+	if !taken || worthRetrying(reading) {
+		s.wanted.add(id, m, s.name, reading.Among/2)
+		return nil, errPending
+	}
+	if !m.probe && !slices.Contains(s.sent, reading.SQL) {
+		s.sent = append(s.sent, reading.SQL)
+	}
+	if reading.Fault != nil {
+		return nil, reading.Fault
+	}
+	return reading.Rows, nil
+}
+
+// worthRetrying is true if the fault may lie with another measurement in the same query. Halving the company each
+// time finds the culprit in few scans.
+func worthRetrying(reading plan.Reading) bool {
+	return reading.Fault != nil && reading.Among > 1 &&
+		slices.Contains([]plan.FaultKind{plan.Rejected, plan.Denied, plan.OutOfMemory}, reading.Fault.Kind)
+}
+
+// measure returns the one row of an aggregate measurement.
+func (s *scope) measure(m measurement) (plan.Row, error) {
+	rows, err := s.measureRows(m)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) != 1 {
+		return nil, fmt.Errorf("the engine answered an aggregate with %d rows", len(rows))
+	}
+	return rows[0], nil
+}
+
+// count is measure for a measurement of counts.
+func (s *scope) count(m measurement) ([]int64, error) {
+	row, err := s.measure(m)
+	if err != nil {
+		return nil, err
+	}
+	counts := make([]int64, len(row))
+	for i, value := range row {
+		if counts[i], err = value.Count(); err != nil {
+			return nil, err
+		}
+	}
+	return counts, nil
+}
+
+// firstFailure prefers a real error to errPending, after several measurements have been asked for at once.
+func firstFailure(errs ...error) error {
+	var pending error
+	for _, err := range errs {
+		if errors.Is(err, errPending) {
+			pending = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return pending
+}
+
+// when is value for the rows that the check's own condition admits, and NULL for the others.
+// A CASE, unlike an AND, keeps the engine from evaluating value for those.
+func (s *scope) when(value string) string {
+	if s.own == "" {
+		return value
+	}
+	return "CASE WHEN " + s.own + " THEN " + value + " END"
+}
+
+func (s *scope) countAll() string {
+	if s.own == "" {
+		return "COUNT(*)"
+	}
+	return "COUNT(" + s.when("1") + ")"
+}
+
+func (s *scope) countIf(condition string) string {
+	return "COUNT(" + s.when("CASE WHEN "+condition+" THEN 1 END") + ")"
+}
+
+// rows counts those of the given rows that the check's own condition admits.
+func (s *scope) rows(among dialects.Select) (int64, error) {
+	if s.rowSource != nil && s.own == "" && slices.Equal(among.Where, s.covered.Where) {
+		counts, err := s.count(*s.rowSource)
+		if err == nil {
+			return counts[0], nil
+		}
+		if errors.Is(err, errPending) {
+			return 0, err
+		}
+		s.sent = s.sent[:max(len(s.sent)-1, 0)]
+	}
+	counts, err := s.count(of(among).with("rows", s.countAll()))
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}

@@ -1,0 +1,56 @@
+package compiler
+
+import (
+	"errors"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+)
+
+func parseSQL(e entry) []*check {
+	fields := e.value.Fields(append([]string{"query"}, boundKeys...)...)
+	node := fields.Require("query")
+	query, b := parseFragment(node, e.vars, true), parseOptionalBounds(fields)
+	if names := query.names(); len(names) > 0 && !slices.Contains([]string{"select", "with", "from", "values"}, strings.ToLower(names[0])) {
+		node.Errorf("query must be a SELECT, not %s", names[0])
+	}
+	if e.beside.Get("where").Present() && !query.namesTable() {
+		e.beside.Key("where").Errorf("where narrows ${table}, which this query does not use")
+	}
+	if b.scale != numbers {
+		fields.Node.Errorf("the bounds of sql must be numbers")
+	}
+	if len(b.expected) == 0 {
+		zero := &plan.Bound{Value: new(big.Rat)}
+		b = bounds{Interval: plan.Interval{Lower: zero, Upper: zero}, lower: "0", upper: "0"}
+		b.expected = plan.Fields{}.With("min", plan.Count(0)).With("max", plan.Count(0))
+	}
+	return []*check{{sql: query, expected: b.expected, judge: func(s *scope) (verdict, error) {
+		value, err := s.scalarSubquery(query)
+		if err != nil {
+			return verdict{}, err
+		}
+		row, err := s.measure(of(dialects.Select{}).with("value", value))
+		if err != nil {
+			return verdict{}, err
+		}
+		if v, ok := b.judgeNumber("the query's value", row[0]); ok {
+			return v, nil
+		}
+		return verdict{}, errors.New("the query must return one number")
+	}}}
+}
+
+// scalarSubquery leaves it to the engine to refuse several rows, and any statement that is not a query.
+func (s *scope) scalarSubquery(query fragment) (string, error) {
+	rows := s.covered.Filtered(s.own)
+	if !query.namesTable() || len(rows.Where) == 0 && s.subject.sql == s.subject.name {
+		return query.render(s.Dialect, s.Spec.Vars, s.subject.name)
+	}
+	const name = "assay_rows"
+	value, err := query.render(s.Dialect, s.Spec.Vars, name)
+	return dialects.Bracket("WITH " + name + " AS " + rows.Selecting("*").Bracketed() + dialects.Break + "SELECT " + value), err
+}

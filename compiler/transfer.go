@@ -1,0 +1,29 @@
+package compiler
+
+import (
+	"fmt"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+)
+
+// Transfer is what a pipeline step reports of a copy into a table.
+type Transfer struct {
+	SourceRows, TransferredRows int64
+}
+
+func (t *Transfer) check() *check {
+	const kind = "transfer_row_count"
+	expected := plan.Fields{}.With("source_row_count", plan.Count(t.SourceRows)).With("transferred_row_count", plan.Count(t.TransferredRows))
+	return &check{name: kind, kind: kind, expected: expected, judge: func(s *scope) (verdict, error) {
+		rows, err := s.rows(dialects.Select{From: s.subject.sql})
+		if err != nil {
+			return verdict{}, err
+		}
+		v := verdict{passed: rows == t.SourceRows && rows == t.TransferredRows, observed: plan.Fields{}.With("rows", plan.Count(rows))}
+		if !v.passed {
+			v.reason = fmt.Sprintf("the source had %d rows, %d were transferred, and the table has %d", t.SourceRows, t.TransferredRows, rows)
+		}
+		return v, nil
+	}}
+}

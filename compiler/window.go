@@ -1,0 +1,175 @@
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
+)
+
+// window is the part of a table that an incremental run looks at.
+type window struct {
+	plan.Window
+	// condition is "" if every row is looked at.
+	condition string
+}
+
+// newRows selects the rows that rules about each row have to look at.
+func (s *scope) newRows() (dialects.Select, error) {
+	w, err := s.openWindow()
+	if err != nil || w == nil {
+		return s.covered, err
+	}
+	return s.covered.Filtered(w.condition), nil
+}
+
+func (r *round) reportWindow() *plan.Window {
+	if r.window == nil || r.windowErr != nil {
+		return nil
+	}
+	return &r.window.Window
+}
+
+// openWindow returns nil unless the run is incremental.
+func (r *round) openWindow() (*window, error) {
+	if r.window != nil || r.windowErr != nil {
+		return r.window, r.windowErr
+	}
+	if r.Spec.Incremental == nil || r.Options.Since == "" && r.Memory.Mark == nil && !r.Options.TakeMark {
+		return nil, nil
+	}
+	s := &scope{round: r, name: "incremental"}
+	if s.covered, r.windowErr = r.coveredRows(); r.windowErr == nil {
+		r.window, r.windowErr = s.measureWindow()
+	}
+	return r.window, r.windowErr
+}
+
+// ValidateSince says whether text could be the start of a window.
+func ValidateSince(text string) error {
+	if _, sc, ok := parsePoint(text); !ok || sc == timesOfDay {
+		return fmt.Errorf("%q is not a number, a date or a timestamp", text)
+	}
+	return nil
+}
+
+// timeline is the incremental column.
+type timeline struct {
+	*scope
+	column   column
+	scale    scale
+	lookback *big.Rat
+}
+
+func (s *scope) measureWindow() (*window, error) {
+	t, err := s.timeline()
+	if err != nil {
+		return nil, err
+	}
+	w := &window{Window: plan.Window{Column: t.column.name, Reason: "there is no mark from an earlier run"}}
+	var start *big.Rat
+	var startErr, markErr error
+	if s.Options.Since != "" {
+		point, sc, ok := parsePoint(s.Options.Since)
+		if !ok || sc != t.scale {
+			return nil, fmt.Errorf("--since %s is not %s, as column %q is", s.Options.Since, t.scale, t.column.name)
+		}
+		start = point
+	} else if s.Memory.Mark != nil {
+		start, w.Reason, startErr = t.resume(*s.Memory.Mark)
+	}
+	// A run that was told where to start has not seen the rows before that, so it leaves no mark.
+	if s.Options.TakeMark && s.Options.Since == "" {
+		w.Next, markErr = t.takeMark()
+	}
+	if err := firstFailure(startErr, markErr); err != nil {
+		return nil, err
+	}
+	if start != nil {
+		w.Since, w.Reason, w.condition = t.scale.format(start), "", t.from(start)
+	}
+	return w, nil
+}
+
+func (s *scope) timeline() (*timeline, error) {
+	incremental := s.Spec.Incremental
+	c, err := s.subject.typedColumn(incremental.Column, schema.Type{})
+	if err != nil {
+		return nil, err
+	}
+	sc, ordered := scaleOf(c.Type.Kind)
+	if c.Type.Kind == schema.Unknown {
+		_, sc, _ = parsePoint(s.Options.Since)
+		c, err = s.subject.orderedColumn(incremental.Column, sc)
+	} else if !ordered || sc == timesOfDay {
+		err = c.wrongKind("a number, a date or a timestamp")
+	}
+	t := &timeline{scope: s, column: c, scale: sc, lookback: big.NewRat(incremental.LookbackUnits+incremental.Lookback.Microseconds(), 1)}
+	if err == nil && (sc == numbers && incremental.Lookback > 0 || sc == instants && incremental.LookbackUnits > 0) {
+		err = errors.New("lookback must be a length of time for a time column, and a plain number for a number column")
+	}
+	return t, err
+}
+
+// below is true for the rows before a point.
+func (t *timeline) below(point *big.Rat) string {
+	if condition := beyond(t.Dialect, t.column.Operand, &plan.Bound{Value: point}, -1); condition != "" {
+		return condition
+	}
+	return never
+}
+
+// from is true for all other rows, also those with NULL or NaN.
+func (t *timeline) from(point *big.Rat) string {
+	from := beyond(t.Dialect, t.column.Operand, &plan.Bound{Value: point, Exclusive: true}, 1)
+	if t.column.neverNull() && from != "" {
+		return anyOf(from, t.Dialect.IsNaN(t.column.Operand))
+	}
+	return anyOf(from, t.Dialect.IsNaN(t.column.Operand), t.column.SQL+" IS NULL")
+}
+
+func (t *timeline) rowsBelow(mark *big.Rat) (start *big.Rat, rows int64, err error) {
+	start = new(big.Rat).Sub(mark, t.lookback)
+	counts, err := t.count(of(t.covered.Filtered(t.below(start))).with("rows below the mark", "COUNT(*)"))
+	if err != nil {
+		return nil, 0, err
+	}
+	return start, counts[0], nil
+}
+
+// resume returns where to start, or the reason why every row has to be looked at.
+func (t *timeline) resume(mark plan.Mark) (*big.Rat, string, error) {
+	point, sc, ok := parsePoint(mark.Value)
+	if !ok || sc != t.scale {
+		return nil, "the column's type has changed since the mark was taken", nil
+	}
+	start, rows, err := t.rowsBelow(point)
+	if err != nil || rows == mark.RowsBelow {
+		return start, "", err
+	}
+	return nil, fmt.Sprintf("the rows below the mark were %d and are now %d", mark.RowsBelow, rows), nil
+}
+
+// takeMark returns nil if the column has no finite value.
+func (t *timeline) takeMark() (*plan.Mark, error) {
+	highest := t.covered.Filtered(t.column.SQL + " IS NOT NULL")
+	highest.OrderBy, highest.Limit = []string{t.column.SQL + " DESC"}, 1
+	rows, err := t.measureRows(of(highest).with("mark", onScale(t.Dialect, t.column.Operand)))
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	point, finite := rows[0][0].Number()
+	if !finite {
+		return nil, nil
+	}
+	if t.scale == instants {
+		if point = floor(point); point.Cmp(pointAt(t.Options.Now)) > 0 {
+			point = pointAt(t.Options.Now)
+		}
+	}
+	_, below, err := t.rowsBelow(point)
+	return &plan.Mark{Value: t.scale.format(point), RowsBelow: below}, err
+}

@@ -1,0 +1,55 @@
+package contract
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay-sql/assay/internal/suggest"
+)
+
+// Vars are the values of ${name}.
+type Vars map[string]string
+
+var variable = regexp.MustCompile(`\$\{[^}]*\}?`)
+
+// Lookup returns a variable's value. An unset one is an error.
+func (v Vars) Lookup(name string) (string, error) {
+	value, ok := v[name]
+	if !ok {
+		hint := suggest.Hint(name, slices.Sorted(maps.Keys(v)))
+		return "", fmt.Errorf("${%s} is not set%s: pass --var %s=VALUE", name, hint, name)
+	}
+	if strings.ContainsRune(value, 0) {
+		return "", fmt.Errorf("${%s} holds a NUL character", name)
+	}
+	return value, nil
+}
+
+// Expand replaces each ${name} in text with its value, passed through escape.
+func (v Vars) Expand(text string, escape func(string) string) (string, error) {
+	var failure error
+	text = variable.ReplaceAllStringFunc(text, func(match string) string {
+		name, closed := strings.CutSuffix(match[2:], "}")
+		value, err := v.Lookup(name)
+		if !closed {
+			err = fmt.Errorf("%q lacks its closing brace", match)
+		}
+		if failure == nil {
+			failure = err
+		}
+		return escape(value)
+	})
+	return text, failure
+}
+
+func (v Vars) fill(node Node) (string, bool) {
+	written := node.Text()
+	text, err := v.Expand(written, func(value string) string { return value })
+	if err != nil {
+		node.Errorf("%v", err)
+	}
+	return text, err == nil && written != ""
+}

@@ -1,0 +1,136 @@
+package dialects
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay-sql/assay/schema"
+)
+
+// Lookup asks for some tables of one schema. An empty Catalog or Schema means the connection's own.
+type Lookup struct {
+	Catalog, Schema schema.Part
+	// Tables is empty to ask for all of them.
+	Tables []schema.Part
+}
+
+// NameIn is the condition that a catalog's column holds a name which one of the parts could stand for.
+// It is "" if there are no parts.
+func NameIn(d Dialect, column string, parts ...schema.Part) string {
+	folding := d.Syntax().Tables
+	var spellings []string
+	for _, part := range parts {
+		if folding == schema.CaseBlind {
+			spellings = append(spellings, "LOWER("+d.String(part.Text)+")")
+		} else {
+			spellings = append(spellings, d.String(part.Text), d.String(folding.Fold(part)))
+		}
+	}
+	if folding == schema.CaseBlind {
+		column = "LOWER(" + column + ")"
+	}
+	slices.Sort(spellings)
+	switch spellings = slices.Compact(spellings); len(spellings) {
+	case 0:
+		return ""
+	case 1:
+		return column + " = " + spellings[0]
+	default:
+		return column + " IN (" + strings.Join(spellings, ", ") + ")"
+	}
+}
+
+// The columns of a catalog query.
+const (
+	catalogName = iota
+	schemaName
+	tableName
+	tableKind
+	estimatedRows
+	columnName
+	columnType
+	heldType
+	nullability
+	collated
+	keyIDs
+	columnGrants
+	catalogWidth
+)
+
+var (
+	tableKinds    = map[string]schema.TableKind{"stored": schema.Stored, "computed": schema.Computed, "collapsing": schema.Collapsing}
+	nullabilities = map[string]schema.Nullability{
+		"undeclarable": schema.Undeclarable, "nullable": schema.Nullable, "not null": schema.NotNull, "never null": schema.NeverNull,
+	}
+)
+
+// ReadCatalog turns the answer to a CatalogQuery into tables. The answer has one row for each column, a table's
+// columns in their order, and NULL given as "":
+//
+//  1. the catalog's name, or "" if queries do not name it
+//  2. the schema's name
+//  3. the table's name
+//  4. 'stored', 'computed' or 'collapsing' (see schema.TableKind)
+//  5. an estimate of the number of rows, or ""
+//  6. the column's name, or "" for a table with no columns
+//  7. its type, as a contract would spell it
+//  8. the type of its values, if that is another
+//  9. 'undeclarable', 'nullable', 'not null' or 'never null' (see schema.Nullability)
+//  10. 'collated' if texts with different bytes may be equal, else ""
+//  11. the enforced unique keys that the column is part of, as any ids joined by commas
+//  12. 'partial' if the login is granted only some columns and the catalog leaves out the others, else ""
+func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
+	type keyID struct {
+		table *schema.Table
+		id    string
+	}
+	var tables []*schema.Table
+	byName, keyIndex := map[schema.Name]*schema.Table{}, map[keyID]int{}
+	readType := memoized(d.Types().Read)
+	for _, row := range rows {
+		if len(row) != catalogWidth {
+			return nil, fmt.Errorf("the catalog query gave %d columns, not %d", len(row), catalogWidth)
+		}
+		name := schema.Name{Catalog: row[catalogName], Schema: row[schemaName], Table: row[tableName]}
+		table := byName[name]
+		if table == nil {
+			estimate, _ := strconv.ParseFloat(row[estimatedRows], 64)
+			table = &schema.Table{Name: name, Kind: tableKinds[row[tableKind]], EstimatedRows: int64(max(estimate, 0))}
+			table.MayHideColumns = row[columnGrants] != ""
+			byName[name], tables = table, append(tables, table)
+		}
+		if row[columnName] == "" {
+			continue
+		}
+		column := schema.Column{
+			Name: row[columnName], Type: readType(row[columnType]),
+			Nullability: nullabilities[row[nullability]], Collated: row[collated] != "",
+		}
+		if column.Holds = column.Type; row[heldType] != "" {
+			column.Holds = readType(row[heldType])
+		}
+		table.Columns = append(table.Columns, column)
+		for id := range strings.FieldsFuncSeq(row[keyIDs], func(r rune) bool { return r == ',' }) {
+			i, known := keyIndex[keyID{table, id}]
+			if !known {
+				i = len(table.Keys)
+				keyIndex[keyID{table, id}], table.Keys = i, append(table.Keys, nil)
+			}
+			table.Keys[i] = append(table.Keys[i], column.Name)
+		}
+	}
+	return tables, nil
+}
+
+// memoized pays because a schema has thousands of columns and a handful of types.
+func memoized(read func(string) schema.Type) func(string) schema.Type {
+	known := map[string]schema.Type{}
+	return func(text string) schema.Type {
+		if _, ok := known[text]; !ok {
+			known[text] = read(text)
+		}
+		return known[text]
+	}
+}

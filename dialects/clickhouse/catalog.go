@@ -1,0 +1,40 @@
+package clickhouse
+
+import (
+	"errors"
+
+	"github.com/assay-sql/assay/dialects"
+)
+
+// CatalogQuery implements dialects.Dialect. Nullability is read from the type, because information_schema misses
+// it under LowCardinality. A PRIMARY KEY enforces nothing here, so no key is listed.
+func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
+	if lookup.Catalog.Text != "" {
+		return "", errors.New("a ClickHouse table's name has two parts at most: database.table")
+	}
+	inDatabase := "database = currentDatabase()"
+	if lookup.Schema.Text != "" {
+		inDatabase = dialects.NameIn(d, "database", lookup.Schema)
+	}
+	columns := dialects.Select{Columns: []string{"database", "table", "name", "type", "position"}, From: "system.columns"}.
+		Filtered(inDatabase, dialects.NameIn(d, "table", lookup.Tables...))
+	tables := dialects.Select{Columns: []string{"name", "engine", "total_rows"}, From: "system.tables"}.
+		Filtered(inDatabase, dialects.NameIn(d, "name", lookup.Tables...))
+	const br = dialects.Break
+	return dialects.Select{
+		Columns: []string{
+			"'' AS table_catalog", "c.database AS table_schema", "c.table AS table_name",
+			"CASE" + br +
+				"  WHEN match(t.engine, '(Replacing|Collapsing|Summing|Aggregating|Coalescing|Graphite)MergeTree') THEN 'collapsing'" + br +
+				"  WHEN t.total_rows IS NULL THEN 'computed'" + br +
+				"  ELSE 'stored'" + br +
+				"END AS table_kind",
+			"t.total_rows AS estimated_rows", "c.name AS column_name", "c.type AS data_type", "'' AS held_type",
+			"if(match(c.type, '^(LowCardinality[(]|SimpleAggregateFunction[(][^,]+, )*(Nullable|Variant|Dynamic)')," + br +
+				"  'nullable', 'never null') AS nullability",
+			"'' AS collated", "'' AS enforced_keys", "'' AS column_grants",
+		},
+		From:    columns.As("c") + br + "LEFT JOIN " + tables.As("t") + " ON t.name = c.table",
+		OrderBy: []string{"c.table", "c.position"},
+	}.SQL(), nil
+}

@@ -1,0 +1,55 @@
+package clickhouse
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
+)
+
+// ShiftRight implements dialects.BitCounter.
+func (Dialect) ShiftRight(integer string, n int) string {
+	return fmt.Sprintf("bitShiftRight(%s, %d)", integer, n)
+}
+
+// LowBits implements dialects.BitCounter.
+func (Dialect) LowBits(integer string, n int) string {
+	return fmt.Sprintf("bitAnd(%s, %d)", integer, 1<<n-1)
+}
+
+// OrBits implements dialects.BitCounter.
+func (Dialect) OrBits(position string) string {
+	return "groupBitOr(bitShiftLeft(toUInt64(1), " + position + "))"
+}
+
+// CountBits implements dialects.BitCounter.
+func (Dialect) CountBits(word string) string { return "bitCount(" + word + ")" }
+
+// Hash implements dialects.Hasher. GROUP BY compares bytes here, and so does the hash. Floats are left out, since
+// versions differ on -0.0 and NaN.
+func (Dialect) Hash(key []dialects.Operand) (string, bool) {
+	var columns []string
+	for _, column := range key {
+		kind := column.Type.Kind
+		if kind != schema.Integer && kind != schema.Decimal && kind != schema.Boolean && !kind.IsInstant() && !kind.IsText() {
+			return "", false
+		}
+		columns = append(columns, column.SQL)
+	}
+	return "cityHash64(" + strings.Join(columns, ", ") + ")", true
+}
+
+// CountDistinct implements dialects.DistinctCounter. Dealing the integers into buckets first keeps each hash table
+// within the processor's cache.
+func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.Select {
+	buckets := dialects.Select{
+		Columns: []string{"COUNT(*) AS all_rows", "COUNT(" + column + ") AS key_rows", "arrayUniq(groupArray(" + column + ")) AS keys"},
+		From:    integers.As("integers"),
+		GroupBy: []string{"toUInt8(intHash32(ifNull(" + column + ", 0)))"},
+	}
+	return dialects.Select{Columns: []string{"SUM(all_rows)", "SUM(key_rows)", "SUM(keys)"}, From: buckets.As("buckets")}
+}
+
+// CountsForFree implements dialects.FreeCounter.
+func (Dialect) CountsForFree() {}

@@ -1,0 +1,69 @@
+// Package dialects describes how engines spell things. A dialect only returns strings: it holds no driver and no
+// strategy. Each engine's package embeds Standard and states how it differs.
+package dialects
+
+import (
+	"regexp/syntax"
+
+	"github.com/assay-sql/assay/schema"
+)
+
+// Dialect is what every engine must be able to say. The optional interfaces add shortcuts and special abilities.
+type Dialect interface {
+	// Name is the engine's name, as in --dialect.
+	Name() string
+	Syntax() Syntax
+	// Types gives meaning to the spellings of types, in a contract and in the catalog alike.
+	Types() schema.Vocabulary
+	// CatalogQuery lists the columns of the tables asked for, in the layout that ReadCatalog documents.
+	CatalogQuery(Lookup) (string, error)
+
+	// String quotes text as a literal.
+	String(text string) string
+	// Literal spells a value so that comparing it with a column of type t is exact. The value is a plain decimal
+	// that t can hold, true or false, 2006-01-02, 15:04:05.999999, or those two with a space between, in UTC.
+	Literal(value string, t schema.Type) string
+	// Text reads a value of any type as text.
+	Text(Operand) string
+	// ExactText is Text that compares byte for byte, whatever the collation.
+	ExactText(Operand) string
+	// Length counts the characters of an ExactText.
+	Length(text string) string
+	// Matches is true where Go's regexp would find re in an ExactText. What the engine cannot express is an error.
+	Matches(text string, re *syntax.Regexp) (string, error)
+	// IsNaN tests a number for NaN. It returns "" for a type that has none.
+	IsNaN(Operand) string
+	// Micros gives a date or timestamp as microseconds since 1970 in UTC, and a time as those since midnight.
+	// One without a zone counts as UTC. With wallClock it must be read as the engine displays it.
+	Micros(value Operand, wallClock bool) string
+	// Sum adds numbers up without overflowing, and floats in double precision.
+	Sum(Operand) string
+}
+
+// Operand is an SQL expression together with what is known of its values.
+type Operand struct {
+	SQL string
+	// Type has the kind Unknown when there is no catalog at hand and the contract does not say.
+	Type schema.Type
+	// Collated is true if texts with different bytes may compare equal.
+	Collated bool
+}
+
+// FinalReader is an engine whose tables may collapse rows.
+type FinalReader interface {
+	// Final reads a relation as if all its rows had been merged.
+	Final(relation string) string
+}
+
+// SetTester is an engine that tests membership of a subquery by hashing it once, even inside an aggregate.
+// Foreign keys then share the table's scan, where others need NOT EXISTS in a query of their own.
+type SetTester interface {
+	// InSet is true if key, which holds no NULL, is among the rows of set, which hold none either.
+	InSet(key []string, set Select) string
+}
+
+// KeyHider is an engine whose optimiser may trust a declared key that nothing enforces.
+type KeyHider interface {
+	// HideKey returns an expression that is equal exactly where the column is, but that no constraint speaks of.
+	HideKey(Operand) string
+}

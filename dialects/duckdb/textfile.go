@@ -1,0 +1,192 @@
+package duckdb
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/assay-sql/assay/schema"
+)
+
+// Reading is how the text in one column of a file becomes values. The engine's own casts are too forgiving to judge
+// by: they round 1.5 to an integer, and read 0x10 and 1_000.
+type Reading struct {
+	Type    schema.Type
+	Options schema.CSVOptions
+	Dates   DateSpelling
+	// Guessing refuses whatever would change the text's meaning if the type were only a guess:
+	// a leading zero, a zone, or a 1 for true.
+	Guessing bool
+}
+
+// DateSpelling is a family of date formats, accepted besides the ISO one.
+type DateSpelling int
+
+// The families of date formats.
+const (
+	OnlyISO DateSpelling = iota
+	// Unmistakable formats start with the year or name the month.
+	Unmistakable
+	DayFirst
+	MonthFirst
+)
+
+var (
+	dateFormats = map[DateSpelling][]string{
+		Unmistakable: {
+			"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d",
+			"%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y",
+		},
+		DayFirst:   {"%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"},
+		MonthFirst: {"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"},
+	}
+	timeFormats = []string{"", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"}
+)
+
+// TextFileType resolves a contract's type for a text file, where a length can be checked though the engine keeps none.
+func TextFileType(declared schema.Type) schema.Type {
+	if t := schema.Vocabulary(nil).Resolve(declared); t.Kind == schema.Text || t.Kind == schema.FixedText || t.Kind == schema.Float {
+		return t
+	}
+	return types.Resolve(declared)
+}
+
+// Convert returns an expression that is the value of text, or NULL if text is not a value of the type.
+// For a type that text cannot be held to, it returns text itself and false.
+func (r Reading) Convert(text string) (string, bool) {
+	t := r.Type
+	switch t.Kind {
+	case schema.Unknown:
+		return "NULL", true
+	case schema.Text, schema.FixedText:
+		if length, ok := t.Param(0); ok {
+			return when(fmt.Sprintf("length(%s) <= %d", text, length), text), true
+		}
+		return text, true
+	case schema.Binary:
+		return "encode(" + text + ")", true
+	case schema.Integer, schema.Decimal, schema.Float:
+		return r.number(text)
+	case schema.Boolean:
+		if r.Guessing {
+			return when("lower("+text+") IN ('true', 'false')", tryCast(text, "BOOLEAN")), true
+		}
+		return tryCast("trim("+text+")", "BOOLEAN"), true
+	case schema.Date, schema.Timestamp, schema.TimestampTZ:
+		return r.instant(text), true
+	case schema.Time:
+		return when(matches(text, `\s*\d\d?:\d\d(:\d\d(\.\d+)?)?\s*`), tryCast(text, "TIME")), true
+	case schema.UUID:
+		return tryCast("trim("+text+")", "UUID"), true
+	case schema.JSON:
+		return when("json_valid("+text+")", "CAST("+text+" AS JSON)"), true
+	case schema.Array:
+		return r.array(text)
+	default:
+		return text, false
+	}
+}
+
+func when(condition, value string) string { return "CASE WHEN " + condition + " THEN " + value + " END" }
+func tryCast(text, to string) string      { return "TRY_CAST(" + text + " AS " + to + ")" }
+
+func matches(text, pattern string) string {
+	return "regexp_full_match(" + text + ", " + Dialect{}.String(pattern) + ")"
+}
+
+func (r Reading) number(text string) (string, bool) {
+	digits, point, plain := `\d+`, `\.`, text
+	if r.Guessing {
+		digits = `(0|[1-9]\d*)`
+	}
+	if separator := r.Options.ThousandsSeparator; separator != "" {
+		digits = `(` + digits + `|[1-9]\d{0,2}(` + regexp.QuoteMeta(separator) + `\d{3})+)`
+		plain = "replace(" + plain + ", " + Dialect{}.String(separator) + ", '')"
+	}
+	if r.Options.DecimalSeparator == "," {
+		point, plain = ",", "replace("+plain+", ',', '.')"
+	}
+	t := r.Type
+	precision, sized := t.Param(0)
+	scale, scaled := t.Param(1)
+	var pattern, to string
+	switch {
+	case t.Kind == schema.Float:
+		pattern = `(` + digits + `(` + point + `\d*)?|` + point + `\d+)([eE][+-]?\d+)?|(?i:nan|inf|infinity)`
+		to = map[int]string{32: "FLOAT", 64: "DOUBLE"}[t.Bits]
+	case t.Kind == schema.Integer && t.Bits != 24 && t.Bits <= 128:
+		pattern, to = digits+`(`+point+`0*)?`, strings.ToUpper(t.Name)
+		if r.Guessing {
+			pattern = digits
+		}
+	case t.Kind == schema.Decimal && precision <= 38 && scale >= 0:
+		if !sized {
+			precision, scale = 38, 18
+		} else if !scaled {
+			scale = 0
+		}
+		fraction := fmt.Sprintf(`%s\d{0,%d}0*`, point, scale)
+		pattern, to = digits+`(`+fraction+`)?|`+fraction, fmt.Sprintf("DECIMAL(%d,%d)", precision, scale)
+	default:
+		return text, false
+	}
+	return when(matches(text, `\s*[+-]?(`+pattern+`)\s*`), tryCast(plain, to)), true
+}
+
+func (r Reading) instant(text string) string {
+	const isoDate = `\d{4}-\d\d-\d\d`
+	branches := "WHEN " + matches(text, `\s*`+isoDate+`([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?)?\s*`) + " THEN " + tryCast(text, "TIMESTAMP")
+	if !r.Guessing || r.Type.Kind == schema.TimestampTZ {
+		zoned := matches(text, `\s*`+isoDate+`[ T]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)\s*`)
+		branches += " WHEN " + zoned + " THEN CAST(" + tryCast(text, "TIMESTAMPTZ") + " AS TIMESTAMP)"
+	}
+	timestamp := "CASE " + branches + " END"
+	if format := r.Options.DateFormat; format != "" {
+		// It goes first, in case it looks like the ISO form with day and month exchanged.
+		timestamp = "COALESCE(CAST(" + parsed(text, format) + " AS TIMESTAMP), " + timestamp + ")"
+	} else if r.Dates != OnlyISO {
+		// A year of two digits would be read as one in the first century.
+		timestamp = "CASE " + branches + " WHEN " + matches(text, `.*\d{4}.*`) + " THEN " + parsed(text, dateFormats[r.Dates]...) + " END"
+	}
+	switch r.Type.Kind {
+	case schema.Date:
+		midnight := when("CAST("+timestamp+" AS TIME) = TIME '00:00'", "CAST("+timestamp+" AS DATE)")
+		if r.Options.DateFormat != "" {
+			return midnight
+		}
+		return "CASE WHEN " + matches(text, isoDate) + " THEN " + tryCast(text, "DATE") + " ELSE " + midnight + " END"
+	case schema.TimestampTZ:
+		return "CAST(" + timestamp + " AS TIMESTAMPTZ)"
+	default:
+		return timestamp
+	}
+}
+
+// parsed reads a date in one of the formats, with or without a time after it.
+func parsed(text string, formats ...string) string {
+	var all []string
+	for _, date := range formats {
+		for _, clock := range timeFormats {
+			if clock == "" || !strings.Contains(date, "%M") {
+				all = append(all, Dialect{}.String(date+clock))
+			}
+		}
+	}
+	return "try_strptime(trim(" + text + "), [" + strings.Join(all, ", ") + "])"
+}
+
+// array reads a JSON array whose every element is of the element type.
+func (r Reading) array(text string) (string, bool) {
+	isArray := when("json_valid("+text+")", "json_type("+text+") = 'ARRAY'")
+	elements := "json_extract_string(" + text + ", '$[*]')"
+	if len(r.Type.Fields) == 0 {
+		return when(isArray, elements), true
+	}
+	r.Type = r.Type.Fields[0].Type
+	element, ok := r.Convert("element")
+	if !ok {
+		return text, false
+	}
+	converted := "list_transform(" + elements + ", lambda element: " + element + ")"
+	return when(isArray, when("list_count("+converted+") = list_count("+elements+")", converted)), true
+}

@@ -1,0 +1,55 @@
+package duckdb
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
+)
+
+// ShiftRight implements dialects.BitCounter.
+func (Dialect) ShiftRight(integer string, n int) string { return fmt.Sprintf("(%s >> %d)", integer, n) }
+
+// LowBits implements dialects.BitCounter.
+func (Dialect) LowBits(integer string, n int) string {
+	return fmt.Sprintf("(%s & %d)", integer, 1<<n-1)
+}
+
+// OrBits implements dialects.BitCounter.
+func (Dialect) OrBits(position string) string {
+	return "bit_or(CAST(1 AS UBIGINT) << CAST(" + position + " AS UBIGINT))"
+}
+
+// CountBits implements dialects.BitCounter.
+func (Dialect) CountBits(word string) string { return "bit_count(" + word + ")" }
+
+// Hash implements dialects.Hasher. It is the function that GROUP BY itself uses, except under a collation.
+func (Dialect) Hash(key []dialects.Operand) (string, bool) {
+	var columns []string
+	for _, column := range key {
+		kind := column.Type.Kind
+		if !kind.IsNumber() && !kind.IsInstant() && !kind.IsText() && kind != schema.Boolean && kind != schema.Binary ||
+			kind == schema.Text && column.Collated {
+			return "", false
+		}
+		columns = append(columns, column.SQL)
+	}
+	return "hash(" + strings.Join(columns, ", ") + ")", true
+}
+
+// CountDistinct implements dialects.DistinctCounter. Sorting integers beats hashing them once the table outgrows
+// the processor's cache.
+func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.Select {
+	neighbours := dialects.Select{
+		Columns: []string{column, "LAG(" + column + ") OVER (ORDER BY " + column + ") AS previous"},
+		From:    integers.As("integers"),
+	}
+	return dialects.Select{
+		Columns: []string{"COUNT(*)", "COUNT(" + column + ")", "COUNT(" + column + ") - COUNT(CASE WHEN " + column + " = previous THEN 1 END)"},
+		From:    neighbours.As("neighbours"),
+	}
+}
+
+// CountsForFree implements dialects.FreeCounter.
+func (Dialect) CountsForFree() {}

@@ -1,0 +1,64 @@
+package postgres
+
+import "github.com/assay-sql/assay/dialects"
+
+const br = dialects.Break
+
+// A unique index proves a key only if it is valid, whole, checked at once, covers every row that a SELECT sees,
+// and takes values to be equal just as GROUP BY does.
+var enforcedKeys = dialects.Select{
+	Columns: []string{"string_agg(i.indexrelid::text, ',')"},
+	From:    "pg_catalog.pg_index AS i",
+	Where: []string{
+		"i.indrelid = c.oid AND a.attnum = ANY ((i.indkey::int2[])[:i.indnkeyatts - 1])",
+		"i.indisunique AND i.indisvalid AND i.indimmediate AND i.indpred IS NULL AND i.indexprs IS NULL",
+		"(c.relkind = 'p' OR NOT c.relhassubclass)",
+		"NOT EXISTS " + dialects.Select{
+			Columns: []string{"1"},
+			From: "generate_series(0, i.indnkeyatts - 1) AS k" + br +
+				"JOIN pg_catalog.pg_attribute AS ka ON ka.attrelid = c.oid AND ka.attnum = i.indkey[k]" + br +
+				"JOIN pg_catalog.pg_opclass AS o ON o.oid = i.indclass[k]",
+			Where: []string{"NOT o.opcdefault OR i.indcollation[k] <> ka.attcollation"},
+		}.Bracketed(),
+	},
+}.Bracketed()
+
+// CatalogQuery implements dialects.Dialect. It reads pg_catalog, because information_schema leaves out materialized
+// views, the element types of arrays, and the columns that the login may not read.
+func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
+	inSchema := "pg_catalog.pg_table_is_visible(c.oid) AND n.nspname <> 'pg_catalog'"
+	if lookup.Schema.Text != "" {
+		inSchema = dialects.NameIn(d, "n.nspname", lookup.Schema)
+	}
+	inCatalog := ""
+	if lookup.Catalog.Text != "" {
+		inCatalog = dialects.NameIn(d, "current_database()", lookup.Catalog)
+	}
+	return dialects.Select{
+		Columns: []string{
+			"'' AS table_catalog", "n.nspname AS table_schema", "c.relname AS table_name",
+			"CASE WHEN c.relkind IN ('v', 'f') THEN 'computed' ELSE 'stored' END AS table_kind",
+			// A table that was just written has no statistics yet, so its size has to tell.
+			"CASE WHEN c.reltuples > 0 THEN c.reltuples ELSE pg_catalog.pg_relation_size(c.oid) / 100 END AS estimated_rows",
+			"a.attname AS column_name",
+			"pg_catalog.format_type(a.atttypid, a.atttypmod) AS data_type",
+			"CASE t.typtype WHEN 'e' THEN 'enum' WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod) END AS held_type",
+			"CASE" + br +
+				"  WHEN c.relkind IN ('v', 'm') THEN 'undeclarable'" + br +
+				"  WHEN NOT a.attnotnull THEN 'nullable'" + br +
+				"  WHEN EXISTS (SELECT 1 FROM pg_catalog.pg_constraint AS x WHERE x.conrelid = c.oid AND x.contype = 'n'" + br +
+				"    AND x.conkey[1] = a.attnum AND NOT x.convalidated) THEN 'undeclarable'" + br +
+				"  WHEN c.relkind = 'f' OR c.relhassubclass THEN 'not null'" + br +
+				"  ELSE 'never null'" + br +
+				"END AS nullability",
+			"CASE WHEN NOT l.collisdeterministic OR t.typname = 'citext' THEN 'collated' END AS collated",
+			enforcedKeys + " AS enforced_keys", "'' AS column_grants",
+		},
+		From: "pg_catalog.pg_class AS c" + br +
+			"JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace" + br +
+			"LEFT JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped" + br +
+			"LEFT JOIN pg_catalog.pg_type AS t ON t.oid = a.atttypid" + br +
+			"LEFT JOIN pg_catalog.pg_collation AS l ON l.oid = a.attcollation",
+		OrderBy: []string{"c.relname", "a.attnum"},
+	}.Filtered("c.relkind IN ('r', 'p', 'v', 'm', 'f')", inCatalog, inSchema, dialects.NameIn(d, "c.relname", lookup.Tables...)).SQL(), nil
+}

@@ -1,0 +1,94 @@
+// Package postgres is the dialect of PostgreSQL 14 and later.
+package postgres
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"strings"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
+)
+
+// Dialect spells SQL for PostgreSQL.
+type Dialect struct{ dialects.Standard }
+
+// Name implements dialects.Dialect.
+func (Dialect) Name() string { return "postgres" }
+
+// Syntax implements dialects.Dialect.
+func (Dialect) Syntax() dialects.Syntax {
+	return dialects.Syntax{
+		Tables: schema.FoldsLower, Columns: schema.FoldsLower,
+		EscapeStrings: true, DollarQuotes: true, DollarTags: true, NestedComments: true,
+		MaxColumns: 1600, MaxBytes: 16 << 20,
+	}
+}
+
+var (
+	varchar = schema.Meaning{Name: "string", Variant: "varchar"}
+	micro   = []string{"6"}
+	types   = schema.Vocabulary{
+		"varchar": varchar, "character varying": varchar,
+		"text":                        {Name: "string", Variant: "text"},
+		"citext":                      {Name: "string", Variant: "citext"},
+		"name":                        {Name: "string", Variant: "name"},
+		"json":                        {Name: "json", Variant: "json"},
+		"smallserial":                 {Name: "smallint"},
+		"serial":                      {Name: "integer"},
+		"bigserial":                   {Name: "bigint"},
+		"time without time zone":      {Name: "time", Defaults: micro},
+		"timestamp without time zone": {Name: "timestamp", Defaults: micro},
+		"timestamp with time zone":    {Name: "timestamptz", Defaults: micro},
+	}
+)
+
+// Types implements dialects.Dialect.
+func (Dialect) Types() schema.Vocabulary { return types }
+
+// String implements dialects.Dialect. E'...' means the same whatever standard_conforming_strings says.
+func (d Dialect) String(text string) string {
+	if strings.ContainsAny(text, "\\\r\n") {
+		return "E" + d.Standard.String(dialects.EscapeBackslashes(text))
+	}
+	return d.Standard.String(text)
+}
+
+// Text implements dialects.Dialect. It casts citext too, whose operators ignore case.
+func (Dialect) Text(value dialects.Operand) string {
+	if value.Type.Kind == schema.Text && value.Type.Variant != "citext" {
+		return value.SQL
+	}
+	return "CAST(" + value.SQL + " AS text)"
+}
+
+// ExactText implements dialects.Dialect.
+func (d Dialect) ExactText(value dialects.Operand) string { return d.Text(value) + ` COLLATE "C"` }
+
+var flavour = dialects.Flavour{
+	Group: "(?:", AnyChar: ".", BeginText: "^", EndText: "$", MaxRepeat: 255,
+	Escape: func(r rune) string { return fmt.Sprintf(`\U%08X`, r) },
+}.WithLookarounds()
+
+// Matches implements dialects.Dialect.
+func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
+	pattern, err := flavour.Print(re)
+	return "(" + text + " ~ " + d.String(pattern) + ")", err
+}
+
+// IsNaN implements dialects.Dialect. Here a numeric can be NaN too.
+func (d Dialect) IsNaN(value dialects.Operand) string {
+	switch value.Type.Kind {
+	case schema.Float, schema.Decimal:
+		return value.SQL + " = 'NaN'"
+	case schema.Unknown:
+		return d.Text(value) + " = 'NaN'"
+	default:
+		return ""
+	}
+}
+
+// Micros implements dialects.Dialect.
+func (Dialect) Micros(value dialects.Operand, _ bool) string {
+	return "EXTRACT(EPOCH FROM " + value.SQL + ") * 1000000"
+}

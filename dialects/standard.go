@@ -1,0 +1,55 @@
+package dialects
+
+import (
+	"strings"
+
+	"github.com/assay-sql/assay/schema"
+)
+
+// Standard spells things as standard SQL does. A dialect embeds it and overrides what differs.
+type Standard struct{}
+
+// String doubles single quotes.
+func (Standard) String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// Literal gives times their type's keyword, and casts floats from text so that they round as the column's did.
+func (Standard) Literal(value string, t schema.Type) string {
+	switch t.Kind {
+	case schema.Boolean:
+		return strings.ToUpper(value)
+	case schema.Float:
+		if t.Bits == 32 {
+			return "CAST('" + value + "' AS REAL)"
+		}
+		return "CAST('" + value + "' AS DOUBLE PRECISION)"
+	case schema.Date:
+		return "DATE '" + value + "'"
+	case schema.Time:
+		return "TIME '" + value + "'"
+	case schema.Timestamp:
+		return "TIMESTAMP '" + value + "'"
+	case schema.TimestampTZ:
+		return "TIMESTAMP WITH TIME ZONE '" + value + "+00:00'"
+	default:
+		return value
+	}
+}
+
+// Text casts what is not text already.
+func (Standard) Text(value Operand) string {
+	if value.Type.Kind == schema.Text && value.Type.Name == "string" {
+		return value.SQL
+	}
+	return "CAST(" + value.SQL + " AS VARCHAR)"
+}
+
+// Length is LENGTH.
+func (Standard) Length(text string) string { return "LENGTH(" + text + ")" }
+
+// Sum is for engines that widen integers and decimals by themselves.
+func (Standard) Sum(value Operand) string {
+	if value.Type.Kind == schema.Float {
+		return "SUM(CAST(" + value.SQL + " AS DOUBLE PRECISION))"
+	}
+	return "SUM(" + value.SQL + ")"
+}

@@ -1,0 +1,55 @@
+package dialects
+
+import (
+	"strings"
+
+	"github.com/assay-sql/assay/schema"
+)
+
+// Syntax holds an engine's lexical rules and limits.
+type Syntax struct {
+	// Tables and Columns say how names resolve. Tables also covers schemas and catalogs.
+	Tables, Columns schema.Folding
+	// Backticks may enclose a name. OnlyBackticks means that double quotes enclose a string instead.
+	Backticks, OnlyBackticks bool
+	// BackslashInStrings and BackslashInNames say where a backslash is an escape.
+	BackslashInStrings, BackslashInNames bool
+	// EscapeStrings means that it is one in E'...' as well.
+	EscapeStrings bool
+	// DollarQuotes means that $$...$$ is a string, and DollarTags that $tag$...$tag$ is too.
+	DollarQuotes, DollarTags bool
+	// NestedComments means that /* ... */ nests.
+	NestedComments bool
+	// LineComments lists what starts a comment, besides two dashes.
+	LineComments []string
+	// MaxColumns and MaxBytes limit the select list of one statement.
+	MaxColumns, MaxBytes int
+}
+
+// Quote makes a name safe, and exact.
+func (s Syntax) Quote(name string) string {
+	mark := `"`
+	if s.OnlyBackticks {
+		mark = "`"
+	}
+	if s.BackslashInNames {
+		name = EscapeBackslashes(name)
+	}
+	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
+}
+
+// QuoteName quotes each part of a table's name that is not empty.
+func (s Syntax) QuoteName(name schema.Name) string {
+	var parts []string
+	for _, part := range []string{name.Catalog, name.Schema, name.Table} {
+		if part != "" {
+			parts = append(parts, s.Quote(part))
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
+var backslashEscaper = strings.NewReplacer(`\`, `\\`, "\x00", `\0`, "\n", `\n`, "\r", `\r`)
+
+// EscapeBackslashes prepares text for quotes inside which a backslash is an escape.
+func EscapeBackslashes(text string) string { return backslashEscaper.Replace(text) }

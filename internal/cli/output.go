@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/report"
+)
+
+// outputFlags say how and where results are written.
+type outputFlags struct {
+	format, output string
+}
+
+func (f *outputFlags) addTo(cmd *cobra.Command) {
+	f.format = "text"
+	choiceFlag(cmd, &f.format, "format", "f", "how to write the results", "text", "json")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the results to `FILE`, and only the summary to the screen")
+}
+
+// validate finds a mistyped path before the warehouse has done the work.
+func (f *outputFlags) validate() error {
+	if f.output == "" {
+		return nil
+	}
+	if info, err := os.Stat(f.output); err == nil && info.IsDir() {
+		return fmt.Errorf("--output: %s is a folder", f.output)
+	}
+	if _, err := os.Stat(filepath.Dir(f.output)); err != nil {
+		return fmt.Errorf("--output: %w", err)
+	}
+	return nil
+}
+
+func (f *outputFlags) write(cmd *cobra.Command, result *plan.Report) error {
+	render := map[string]func(io.Writer, *plan.Report) error{"text": report.Text, "json": report.JSON}[f.format]
+	stdout := cmd.OutOrStdout()
+	if f.output == "" {
+		if f.format == "text" {
+			render = styleFor(stdout).Text
+		}
+		return render(stdout, result)
+	}
+	var content bytes.Buffer
+	if err := render(&content, result); err != nil {
+		return err
+	}
+	if err := writeWhole(f.output, content.Bytes()); err != nil {
+		return fmt.Errorf("cannot write the results: %w", err)
+	}
+	return styleFor(cmd.ErrOrStderr()).Summary(cmd.ErrOrStderr(), result)
+}
+
+// writeWhole leaves a file either as it was or with all the new content. A pipe or a device is simply written to.
+func writeWhole(path string, content []byte) error {
+	const mode = 0o644
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, content, mode)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return maybe.WriteFile(path, content, mode)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func styleFor(w io.Writer) report.Style {
+	return report.Style{Colour: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/engines"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/report"
+	"github.com/assay-sql/assay/runner"
+)
+
+type sqlFlags struct {
+	taskFlags
+	dialect string
+}
+
+func newSQL() *cobra.Command {
+	var f sqlFlags
+	cmd := &cobra.Command{
+		Use:   "sql [PATH...]",
+		Short: "Print the SQL that contracts compile to",
+		Long: `Print the SQL that contracts compile to, ready to review or to paste.
+
+With --dialect nothing is connected to, and the plan is the plain one. With --source the catalog is read, and the
+plan is the one that check runs there, with the reason for each shortcut.`,
+		Example: `  assay sql contracts/ --dialect postgres
+  assay sql contracts/orders.yaml --source duckdb:shop.duckdb`,
+		RunE: f.run,
+	}
+	f.addTo(cmd)
+	cmd.Flags().StringVarP(&f.dialect, "dialect", "d", "", fmt.Sprint("the engine to write for, with no connection: `NAME` is one of ", engines.Names()))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(engines.Names(), cobra.ShellCompDirectiveNoFileComp)))
+	cmd.MarkFlagsMutuallyExclusive("dialect", "source")
+	return cmd
+}
+
+func (f *sqlFlags) run(cmd *cobra.Command, paths []string) error {
+	warehouse := f.warehouses()
+	header := "The plan that `assay check` runs on this source."
+	if f.dialect != "" {
+		dialect, err := engines.Dialect(f.dialect)
+		if err != nil {
+			return err
+		}
+		source := runner.Review(dialect)
+		warehouse, f.plain = func(*compiler.Spec) (runner.Source, error) { return source, nil }, true
+		header = "The plain plan for " + dialect.Name() + ": what `assay check --plain` runs, but for the names and types that it takes from the catalog."
+	}
+	tasks, err := f.tasks(cmd, paths, warehouse)
+	if err != nil {
+		return err
+	}
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	if f.dialect != "" {
+		reviewAbsentFiles(tasks)
+	}
+	script := runner.Explain(cmd.Context(), tasks, options)
+	report.Causes(cmd.ErrOrStderr(), script.Unplanned)
+	if err := writeScript(cmd.OutOrStdout(), header, script); err != nil {
+		return incomplete(err)
+	}
+	return exitWith((&plan.Report{Tables: script.Unplanned}).Outcome())
+}
+
+// reviewAbsentFiles lets a contract be reviewed where its file is not at hand.
+func reviewAbsentFiles(tasks []runner.Task) {
+	source := runner.Review(engines.Files().Dialect())
+	for i, task := range tasks {
+		if file := task.Subject().File; file != nil && !task.ReadsTables() {
+			if _, err := os.Stat(file.Path); err != nil {
+				tasks[i].Source = source
+			}
+		}
+	}
+}
+
+func writeScript(w io.Writer, header string, script runner.Script) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, dialects.Comment(header))
+	for _, statement := range script.Statements {
+		fmt.Fprintf(out, "\n%s;\n", statement)
+	}
+	for _, table := range script.Unplanned {
+		for _, result := range table.Results {
+			fmt.Fprintf(out, "\n%s\n", dialects.Comment(table.Table+": "+result.Name+" has no query: "+result.Reason))
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,197 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/assay-sql/assay/plan"
+)
+
+// Style is how text is dressed. The zero value is plain.
+type Style struct {
+	Colour bool
+}
+
+type colour string
+
+const (
+	bold   colour = "1"
+	faint  colour = "2"
+	red    colour = "1;31"
+	green  colour = "32"
+	yellow colour = "33"
+	purple colour = "1;35"
+)
+
+func (s Style) paint(c colour, text string) string {
+	if !s.Colour || text == "" {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
+
+// Text writes the report plainly: one line a check, more for a failure, and a summary last.
+func Text(w io.Writer, report *plan.Report) error { return Style{}.Text(w, report) }
+
+// Text writes the report in this style.
+func (s Style) Text(w io.Writer, report *plan.Report) error {
+	out := bufio.NewWriter(w)
+	for _, table := range report.Tables {
+		s.writeTable(out, report, table)
+	}
+	if err := s.Summary(out, report); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// Summary writes the last line of Text.
+func (s Style) Summary(w io.Writer, report *plan.Report) error {
+	outcome := report.Outcome()
+	c := map[plan.Outcome]colour{plan.Passed: green, plan.Failed: red, plan.Incomplete: purple}[outcome]
+	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(c, Verdict(outcome)), Summary(report))
+	return err
+}
+
+const (
+	// maxNameWidth keeps one long name from pushing every reason to the right.
+	maxNameWidth = 32
+	// maxDetail keeps a long list of accepted values from filling the screen.
+	maxDetail = 200
+	indent    = "         "
+)
+
+func (s Style) writeTable(out *bufio.Writer, report *plan.Report, table plan.TableReport) {
+	heading := s.paint(bold, Printable(table.Table))
+	if table.Window != nil {
+		heading += s.paint(faint, "  "+Printable(Covers(table.Window)))
+	}
+	if len(table.Results)+len(table.Skipped) == 0 {
+		heading += s.paint(faint, "  the contract asks nothing")
+	}
+	fmt.Fprintln(out, heading)
+	width := 0
+	for _, result := range table.Results {
+		width = max(width, utf8.RuneCountInString(result.Name))
+	}
+	for _, skip := range table.Skipped {
+		width = max(width, utf8.RuneCountInString(skip.Name))
+	}
+	line := func(c colour, label, name string, remarkColour colour, remark string) {
+		name, remark = Printable(name), Printable(remark)
+		if remark != "" {
+			name = fmt.Sprintf("%-*s  ", min(width, maxNameWidth), name)
+		}
+		if remarkColour != "" {
+			remark = s.paint(remarkColour, remark)
+		}
+		fmt.Fprintf(out, "  %s  %s%s\n", s.paint(c, fmt.Sprintf("%-5s", label)), name, remark)
+	}
+	for _, result := range table.Results {
+		switch {
+		case result.Status == plan.Pass:
+			line(green, "pass", result.Name, faint, passRemark(result))
+		case result.Status == plan.Error:
+			line(purple, "ERROR", result.Name, "", result.Reason)
+		case report.Blocks(result):
+			line(red, "FAIL", result.Name, "", result.Reason)
+			s.writeFailure(out, result)
+		default:
+			line(yellow, "warn", result.Name, "", result.Reason)
+			s.writeFailure(out, result)
+		}
+	}
+	for _, skip := range table.Skipped {
+		line(faint, "skip", skip.Name, faint, skip.Reason)
+	}
+	fmt.Fprintln(out)
+}
+
+// passRemark shows the measurement where it is worth a glance: a count, an age or a value, and not a row of zeros.
+func passRemark(result plan.Result) string {
+	if result.Reason != "" || len(result.Observed) == 0 {
+		return result.Reason
+	}
+	if first := result.Observed[0].Name; first == "rows" || first == "value" || first == "newest" {
+		return result.Observed.String()
+	}
+	return ""
+}
+
+func (s Style) writeFailure(out *bufio.Writer, result plan.Result) {
+	detail := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(out, "%s%s %s\n", indent, s.paint(faint, fmt.Sprintf("%-8s", label)), text)
+		}
+	}
+	observed, expected := Differences(result)
+	detail("observed", clip(observed.String()))
+	detail("expected", clip(expected.String()))
+	for _, sample := range result.Samples {
+		detail("sample", clip(sample.String()))
+	}
+	// A file's query follows the statements that load it, which are too long to be read here.
+	if strings.HasPrefix(result.RowsSQL, "SELECT") {
+		lines := strings.Split(result.RowsSQL, "\n")
+		for i, line := range lines {
+			lines[i] = Printable(strings.TrimSpace(line))
+		}
+		detail("rows", s.paint(faint, strings.Join(lines, " ")))
+	} else if result.RowsSQL != "" && len(result.Samples) == 0 {
+		detail("rows", s.paint(faint, "--samples 5 shows some; --format json has the query"))
+	}
+}
+
+// Differences returns a result's observed and expected values. Where both list every column, it keeps only the
+// columns in which they differ.
+func Differences(result plan.Result) (observed, expected plan.Fields) {
+	if len(result.Observed) != 1 || len(result.Expected) != 1 {
+		return result.Observed, result.Expected
+	}
+	got, gotColumns := result.Observed[0].Value.(plan.Fields)
+	want, wantColumns := result.Expected[0].Value.(plan.Fields)
+	if !gotColumns || !wantColumns {
+		return result.Observed, result.Expected
+	}
+	for _, column := range got {
+		if strings.Contains(result.Reason, fmt.Sprintf("%q", column.Name)) && want.Get(column.Name) != column.Value {
+			observed, expected = append(observed, column), expected.With(column.Name, want.Get(column.Name))
+		}
+	}
+	return observed, expected
+}
+
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > maxDetail {
+		text = string(runes[:maxDetail]) + "…"
+	}
+	return Printable(text)
+}
+
+// Causes writes what the engines themselves said of each error, once each. It is for the operator's own terminal.
+func Causes(w io.Writer, tables []plan.TableReport) {
+	said := map[string]bool{}
+	for _, table := range tables {
+		for _, result := range table.Results {
+			if result.Fault == nil {
+				continue
+			}
+			text := result.Fault.Error()
+			if result.Fault.Cause != nil {
+				text += ": " + result.Fault.Cause.Error()
+			}
+			if said[text] {
+				continue
+			}
+			said[text] = true
+			lines := strings.Split(strings.TrimSpace(text), "\n")
+			for i, line := range lines {
+				lines[i] = Printable(strings.ReplaceAll(line, "\t", " "))
+			}
+			fmt.Fprintf(w, "assay: %s: %s: %s\n", Printable(table.Table), Printable(result.Name), strings.Join(lines, "\n  "))
+		}
+	}
+}

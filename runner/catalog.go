@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/suggest"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
+)
+
+// catalog holds the answer to each name that a run looks up on one source.
+type catalog struct {
+	folding schema.Folding
+	lookups []compiler.Lookup
+	answers map[schema.Ref]*answer
+}
+
+// answer is what one schema's query found.
+type answer struct {
+	sql    string
+	tables []*schema.Table
+	fault  *plan.Fault
+	// neighbours names the schema's tables, if some name found none.
+	neighbours []string
+}
+
+// readCatalog sends one query for each schema. With no connection it only compiles them.
+func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []schema.Ref) *catalog {
+	cat := &catalog{folding: d.Syntax().Tables, lookups: compiler.Lookups(d, refs), answers: map[schema.Ref]*answer{}}
+	if c == nil {
+		return cat
+	}
+	var group sync.WaitGroup
+	for _, lookup := range cat.lookups {
+		a := &answer{sql: lookup.SQL}
+		for _, ref := range lookup.Refs {
+			cat.answers[ref] = a
+		}
+		group.Go(func() {
+			a.tables, a.fault = c.lookUp(ctx, lookup)
+			all := a.tables
+			isMissing := func(ref schema.Ref) bool { return len(cat.folding.Resolve(ref, a.tables)) == 0 }
+			if a.fault == nil && !lookup.Whole && slices.ContainsFunc(lookup.Refs, isMissing) {
+				everything := lookup.Refs[0]
+				everything.Table = schema.Part{Text: "*"}
+				all, _ = c.lookUp(ctx, compiler.Lookups(d, []schema.Ref{everything})[0]) // only a hint depends on it
+			}
+			for _, table := range all {
+				a.neighbours = append(a.neighbours, table.Name.Table)
+			}
+		})
+	}
+	group.Wait()
+	return cat
+}
+
+func (c *connection) lookUp(ctx context.Context, lookup compiler.Lookup) ([]*schema.Table, *plan.Fault) {
+	if lookup.Err != nil {
+		return nil, &plan.Fault{Message: lookup.Err.Error()}
+	}
+	rows, fault := c.query(ctx, lookup.SQL)
+	if fault != nil {
+		return nil, fault
+	}
+	texts := make([][]string, len(rows))
+	for i, row := range rows {
+		texts[i] = make([]string, len(row))
+		for j, value := range row {
+			texts[i][j] = value.Text
+		}
+	}
+	tables, err := dialects.ReadCatalog(c.source.Dialect(), texts)
+	if err != nil {
+		return nil, &plan.Fault{Message: err.Error()}
+	}
+	return tables, nil
+}
+
+// find gives one outcome for each table that ref stands for, and one for its absence if there is none.
+// The outcome is nil if the catalog was not read.
+func (cat *catalog) find(ref schema.Ref) []*compiler.Found {
+	a := cat.answers[ref]
+	if a == nil {
+		return []*compiler.Found{nil}
+	}
+	var found []*compiler.Found
+	for _, table := range cat.folding.Resolve(ref, a.tables) {
+		found = append(found, &compiler.Found{Table: table, SQL: a.sql})
+	}
+	if len(found) > 0 {
+		return found
+	}
+	near, _ := suggest.Nearest(ref.Table.Text, a.neighbours)
+	return []*compiler.Found{{Fault: a.fault, Near: near, SQL: a.sql}}
+}
+
+func (c *connection) stage(ctx context.Context, use schema.FileUse) *compiler.Found {
+	if c == nil {
+		return nil
+	}
+	var found compiler.Found
+	found.Fault = c.limited(ctx, func(ctx context.Context) (err error) {
+		stager, ok := c.conn.(Stager)
+		if !ok {
+			return &plan.Fault{Message: c.source.Dialect().Name() + " cannot read a file: files are read by the embedded DuckDB"}
+		}
+		found.Table, err = stager.Stage(ctx, use)
+		return err
+	})
+	return &found
+}

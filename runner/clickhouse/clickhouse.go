@@ -1,0 +1,167 @@
+// Package clickhouse opens ClickHouse as a source, over its native protocol or HTTP.
+package clickhouse
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	driver "github.com/ClickHouse/clickhouse-go/v2"
+
+	"github.com/assay-sql/assay/dialects"
+	dialect "github.com/assay-sql/assay/dialects/clickhouse"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
+)
+
+type source struct {
+	runner.Endpoint
+	options driver.Options
+}
+
+// Open reads a URL such as clickhouse://user:password@host:9440/database?secure=true. The schemes clickhouse+http
+// and clickhouse+https, or the option protocol=http, choose HTTP. ca_file names the authority that signed the
+// server's certificate. Other options are the driver's, or server settings. Nothing connects until a run does.
+func Open(url string) (runner.Source, error) {
+	endpoint, err := runner.ParseEndpoint(url)
+	if err != nil {
+		return nil, err
+	}
+	dsn, query := *endpoint.URL, endpoint.URL.Query()
+	secure := query.Has("secure") && query.Get("secure") != "false" && query.Get("secure") != "0"
+	protocol := strings.TrimPrefix(dsn.Scheme, "clickhouse+")
+	if query.Has("protocol") {
+		protocol = query.Get("protocol")
+	}
+	port := "9000"
+	switch {
+	case protocol == "https", protocol == "http" && secure:
+		dsn.Scheme, port = "https", "8443"
+		query.Set("secure", "true")
+	case protocol == "http":
+		dsn.Scheme, port = "http", "8123"
+	case protocol != "clickhouse" && protocol != "native":
+		return nil, errors.New("ClickHouse's protocol is native, http or https")
+	case secure:
+		port = "9440"
+	}
+	if dsn.Port() == "" && dsn.Host != "" && !strings.Contains(dsn.Host, ",") {
+		dsn.Host = net.JoinHostPort(dsn.Hostname(), port)
+	}
+	authority := query.Get("ca_file")
+	query.Del("protocol")
+	query.Del("ca_file")
+	query.Del("debug") // it would print to stdout, among the results
+	dsn.RawQuery = query.Encode()
+	options, err := driver.ParseDSN(dsn.String())
+	if err != nil {
+		return nil, errors.New(endpoint.Redact(err.Error()))
+	}
+	if err := trust(options.TLS, authority); err != nil {
+		return nil, err
+	}
+	options.ClientInfo.Products = append(options.ClientInfo.Products, struct{ Name, Version string }{runner.Tag, "1"})
+	return &source{endpoint, *options}, nil
+}
+
+func trust(config *tls.Config, authorityFile string) error {
+	if authorityFile == "" {
+		return nil
+	}
+	if config == nil {
+		return errors.New("ca_file needs secure=true")
+	}
+	pem, err := os.ReadFile(authorityFile)
+	if err != nil {
+		return fmt.Errorf("ca_file: %w", err)
+	}
+	if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+		return fmt.Errorf("ca_file %q holds no PEM certificate", authorityFile)
+	}
+	return nil
+}
+
+func (*source) Dialect() dialects.Dialect { return dialect.Dialect{} }
+
+// killTimeout bounds the attempt to stop a query on the server.
+const killTimeout = 3 * time.Second
+
+func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Conn, error) {
+	options := s.options
+	// The driver would give up on a quiet connection after five minutes, whatever the query's own limit.
+	options.ReadTimeout = session.Timeout + time.Minute
+	c := &conn{db: driver.OpenDB(&options)}
+	c.db.SetMaxIdleConns(session.Concurrency)
+	rows, err := c.Query(ctx, settingsQuery())
+	if err == nil {
+		c.settings, err = chooseSettings(rows, session.Timeout)
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+type conn struct {
+	db       *sql.DB
+	settings driver.Settings
+}
+
+func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
+	id := runner.Tag + "-" + rand.Text()
+	rows, err := c.send(ctx, sql, driver.WithSettings(c.settings), driver.WithQueryID(id))
+	if ctx.Err() != nil && c.settings != nil {
+		// Hanging up does not stop a query that came over HTTP.
+		killing, cancel := context.WithTimeout(context.WithoutCancel(ctx), killTimeout)
+		defer cancel()
+		_, _ = c.send(killing, "KILL QUERY WHERE query_id = '"+id+"' SYNC") // max_execution_time is the backstop
+	}
+	return rows, err
+}
+
+// send hides ctx's deadline from the driver, which would turn it into a setting that a read-only login may not make.
+func (c *conn) send(ctx context.Context, sql string, options ...driver.QueryOption) ([]plan.Row, error) {
+	undated, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	return runner.QueryDatabase(driver.Context(undated, options...), c.db, sql)
+}
+
+func (c *conn) Close() error { return c.db.Close() }
+
+var faultKinds = map[int32]plan.FaultKind{
+	159: plan.TimedOut, 160: plan.TimedOut, 394: plan.Cancelled,
+	241: plan.OutOfMemory, 173: plan.OutOfMemory,
+	497: plan.Denied, 291: plan.Denied,
+	192: plan.SignIn, 193: plan.SignIn, 194: plan.SignIn, 195: plan.SignIn, 516: plan.SignIn,
+	202: plan.Unreachable, 209: plan.Unreachable, 210: plan.Unreachable, 279: plan.Unreachable,
+}
+
+func (*source) Diagnose(err error) *plan.Fault {
+	if exception, ok := errors.AsType[*driver.Exception](err); ok {
+		fault := &plan.Fault{Kind: faultKinds[exception.Code], Code: fmt.Sprintf("ClickHouse code %d", exception.Code)}
+		fault.Message = map[int32]string{
+			81:  "there is no such database",
+			164: "the SQL needs more than a read-only session allows",
+			394: "the query was cancelled on the server",
+		}[exception.Code]
+		return fault
+	}
+	if httpErr, ok := errors.AsType[*driver.HTTPError](err); ok {
+		fault := &plan.Fault{Kind: plan.Unreachable, Code: fmt.Sprintf("HTTP %d", httpErr.StatusCode)}
+		if httpErr.StatusCode == http.StatusUnauthorized || httpErr.StatusCode == http.StatusForbidden {
+			fault.Kind = plan.SignIn
+		}
+		return fault
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package clickhouse
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	driver "github.com/ClickHouse/clickhouse-go/v2"
+
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
+)
+
+// exactSettings are those under which answers are whole and exact. With any other value the server may cut a scan
+// short, leave a shard out, approximate or answer from a cache, and say nothing.
+var exactSettings = map[string]string{
+	"read_overflow_mode": "throw", "read_overflow_mode_leaf": "throw", "group_by_overflow_mode": "throw",
+	"sort_overflow_mode": "throw", "result_overflow_mode": "throw", "timeout_overflow_mode": "throw",
+	"timeout_overflow_mode_leaf": "throw", "set_overflow_mode": "throw", "join_overflow_mode": "throw",
+	"transfer_overflow_mode": "throw", "distinct_overflow_mode": "throw",
+	"count_distinct_implementation": "uniqExact",
+	"use_query_cache":               "0",
+	"skip_unavailable_shards":       "0", "distributed_group_by_no_merge": "0", "optimize_skip_unused_shards": "0",
+	"limit": "0", "offset": "0", "additional_table_filters": "{}", "additional_result_filter": "",
+	"final": "0", "apply_deleted_mask": "1", "partial_result_on_first_cancel": "0",
+	"empty_result_for_aggregation_by_empty_set": "0",
+}
+
+// helpfulSettings are made where the login may.
+func helpfulSettings(timeout time.Duration) map[string]string {
+	return map[string]string{
+		"readonly":           "1",
+		"max_execution_time": fmt.Sprint(int64((timeout + time.Second - 1) / time.Second)),
+		"log_comment":        runner.Tag,
+		"max_query_size":     "67108864", "max_ast_elements": "5000000", "max_expanded_ast_elements": "5000000",
+		"cancel_http_readonly_queries_on_client_close": "1",
+	}
+}
+
+// settingsQuery asks what each setting is, whether this version has it, and whether the login may change it.
+func settingsQuery() string {
+	names := slices.Concat(slices.Sorted(maps.Keys(exactSettings)), slices.Sorted(maps.Keys(helpfulSettings(0))))
+	return "SELECT name, value, readonly, max FROM system.settings WHERE name IN ('" + strings.Join(names, "', '") + "')"
+}
+
+// chooseSettings refuses a login that is stuck with a setting under which a pass would prove nothing.
+func chooseSettings(current []plan.Row, timeout time.Duration) (driver.Settings, error) {
+	settings, helpful := driver.Settings{}, helpfulSettings(timeout)
+	var stuck []string
+	seen := map[string]bool{}
+	for _, row := range current {
+		name, value, fixed, ceiling := row[0].Text, row[1].Text, row[2].Text != "0", row[3]
+		seen[name] = true
+		switch exact, matters := exactSettings[name]; {
+		case matters && value == exact:
+		case matters && fixed:
+			stuck = append(stuck, name+" = "+value)
+		case matters:
+			settings[name] = exact
+		case !fixed && ceiling.Null && (name != "readonly" || value == "0"):
+			settings[name] = helpful[name]
+		}
+	}
+	// The very settings in question can cut this answer short too, so it must be seen to be whole.
+	for _, name := range []string{"readonly", "limit", "offset", "log_comment", "result_overflow_mode", "final"} {
+		if !seen[name] {
+			stuck = append(stuck, "a limit or filter on results")
+			break
+		}
+	}
+	if len(stuck) > 0 {
+		return nil, &plan.Fault{Kind: plan.SignIn, Message: "this login has " + strings.Join(stuck, ", ") + ", under which answers may be partial"}
+	}
+	return settings, nil
+}

@@ -1,0 +1,153 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay-sql/assay/schema"
+)
+
+// loadedText is a text file in a table of its own, with every value as it is written.
+type loadedText struct {
+	table   string
+	columns []string
+	rows    int64
+	// filled is true for a row that is not blank. It is "" if every row counts.
+	filled string
+	setup  string
+	notes  []string
+}
+
+// load parses a file once, however many contracts read it.
+func (c *conn) load(ctx context.Context, use schema.FileUse, paths []string) (*loadedText, error) {
+	read := c.readCSV
+	if use.Format == schema.JSONLines {
+		read = c.readJSONLines
+	}
+	text, query, err := read(ctx, use, paths)
+	if err != nil {
+		return nil, err
+	}
+	if known := c.loaded[query]; known != nil {
+		return known, nil
+	}
+	for i, name := range text.columns {
+		if slices.ContainsFunc(text.columns[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
+			return nil, malformed(nil, "two columns are named %q", name)
+		}
+	}
+	text.table = c.freshName(use.Path + " as written")
+	text.setup = "CREATE TABLE IF NOT EXISTS " + text.table + " AS\n" + query
+	if _, err := c.db.ExecContext(ctx, text.setup); err != nil {
+		return nil, explainReadError(err)
+	}
+	if err := c.takeStock(ctx, text); err != nil {
+		return nil, err
+	}
+	if c.loaded == nil {
+		c.loaded = map[string]*loadedText{}
+	}
+	c.loaded[query] = text
+	return text, nil
+}
+
+// takeStock counts the rows, and sets aside what a spreadsheet pads its tables with: rows and unnamed columns in
+// which every cell is empty.
+func (c *conn) takeStock(ctx context.Context, text *loadedText) error {
+	counts := []string{"COUNT(*)", "0"}
+	if text.filled != "" {
+		counts[1] = "COUNT(*) FILTER (NOT (" + text.filled + "))"
+	}
+	unnamed := slices.DeleteFunc(slices.Clone(text.columns), func(name string) bool { return !strings.HasPrefix(name, unnamedPrefix) })
+	for _, name := range unnamed {
+		counts = append(counts, "COUNT("+quote(name)+")")
+	}
+	rows, err := c.rows(ctx, "SELECT "+strings.Join(counts, ", ")+" FROM "+text.table)
+	if err != nil {
+		return err
+	}
+	text.rows, _ = rows[0][0].Count()
+	if blank, _ := rows[0][1].Count(); blank > 0 {
+		text.notes = append(text.notes, fmt.Sprintf("rows with every cell empty were left out: %d", blank))
+	} else {
+		text.filled = ""
+	}
+	for i, name := range unnamed {
+		if rows[0][2+i].Text == "0" {
+			text.columns = slices.DeleteFunc(text.columns, func(column string) bool { return column == name })
+		}
+	}
+	return nil
+}
+
+// readJSONLines finds the keys on every line, where the engine would look at a sample.
+func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []string) (*loadedText, string, error) {
+	shapes, err := c.rows(ctx, `SELECT unnest(keys) FROM (
+		SELECT CASE WHEN json_type(json) = 'OBJECT' THEN json_keys(json) ELSE [NULL] END AS keys, COUNT(*) AS lines
+		FROM read_ndjson_objects(`+list(paths)+`) GROUP BY keys ORDER BY lines DESC, keys)`)
+	if err != nil {
+		return nil, "", explainReadError(err)
+	}
+	text := &loadedText{}
+	seen := map[string]bool{}
+	for _, row := range shapes {
+		if row[0].Null {
+			return nil, "", malformed(nil, "a line is not a JSON object: JSON Lines has one object on each line")
+		}
+		if !seen[row[0].Text] {
+			seen[row[0].Text], text.columns = true, append(text.columns, row[0].Text)
+		}
+	}
+	if len(text.columns) == 0 {
+		// With no line to show a key, the file is an empty table of whatever columns are asked for.
+		text.columns = append(slices.Compact(slices.Sorted(slices.Values(use.Named))), unnamedPrefix+"1")
+	}
+	return text, "SELECT * FROM read_json(" + list(paths) + ", format = 'newline_delimited', hive_partitioning = false, columns = " + asText(text.columns) + ")", nil
+}
+
+func asText(columns []string) string {
+	pairs := make([]string, len(columns))
+	for i, name := range columns {
+		pairs[i] = literal(name) + ": 'VARCHAR'"
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
+}
+
+var (
+	errorLine   = regexp.MustCompile(`(?:on Line:|in line) (\d+)`)
+	errorFile   = regexp.MustCompile(`(?m)^  file = (.*)$|in file "(.*?)"`)
+	errorFields = regexp.MustCompile(`Expected Number of Columns: (\d+) Found: (\d+)`)
+)
+
+// explainReadError puts a reader's complaint into our own words, since its own quote the offending line.
+func explainReadError(err error) error {
+	if !isBadInput(err) {
+		return err
+	}
+	message, place := err.Error(), "a line"
+	if match := errorLine.FindStringSubmatch(message); match != nil {
+		place = "line " + match[1]
+	}
+	if match := errorFile.FindStringSubmatch(message); match != nil {
+		place += " of " + match[1] + match[2]
+	}
+	switch fields := errorFields.FindStringSubmatch(message); {
+	case fields != nil:
+		return malformed(err, "%s does not have the header's %s fields; if the header or the separator was mistaken, set csv: {skip: N} or csv: {delimiter: X}", place, fields[1])
+	case strings.Contains(message, "encoded"), strings.Contains(message, "UTF-16"), strings.Contains(message, "unicode"):
+		return malformed(err, "%s is not in the encoding expected: set csv: {encoding: latin-1} or utf-16, or save it as UTF-8", place)
+	case strings.Contains(message, "unterminated quote"):
+		return malformed(err, "%s has a quote that does not close, or text after a closing quote", place)
+	case strings.Contains(message, "state machine"):
+		return malformed(err, "%s has a stray quote, or ends in another way than the lines before it (CRLF and LF mixed)", place)
+	case strings.Contains(message, "JSON"):
+		return malformed(err, "%s is not one whole JSON object with distinct keys", place)
+	default:
+		return malformed(err, "%s could not be parsed", place)
+	}
+}

@@ -1,0 +1,88 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	dialect "github.com/assay-sql/assay/dialects/duckdb"
+	"github.com/assay-sql/assay/schema"
+)
+
+// textColumn is a column of a text file whose reading is being settled.
+type textColumn struct {
+	name     string
+	declared bool
+	reading  dialect.Reading
+	doubt    string
+}
+
+func (t *textColumn) misread(r dialect.Reading) string {
+	converted, _ := r.Convert(quote(t.name))
+	return quote(t.name) + " IS NOT NULL AND " + converted + " IS NULL"
+}
+
+// typedView lays the contract's types, and those that the values turn out to have, over a loaded file.
+func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedText) (*schema.Table, error) {
+	columns := make([]*textColumn, len(text.columns))
+	for i, name := range text.columns {
+		columns[i] = &textColumn{name: name, reading: dialect.Reading{Type: schema.Portable("string"), Options: use.CSV}}
+	}
+	find := func(name string) int { return schema.CaseBlind.Find(schema.Part{Text: name}, text.columns) }
+	for name, declared := range use.Declared {
+		if i := find(name); i >= 0 {
+			columns[i].declared, columns[i].reading.Type = true, dialect.TextFileType(declared)
+		}
+	}
+	wanted := map[int]bool{}
+	for _, name := range use.Inferred {
+		wanted[find(name)] = true
+	}
+	var declared, inferred []*textColumn
+	for i, column := range columns {
+		if column.declared {
+			declared = append(declared, column)
+		} else if wanted[i] || use.InferAll {
+			inferred = append(inferred, column)
+		}
+	}
+	s := survey{c, text.table}
+	if err := s.settleDeclared(ctx, declared); err != nil {
+		return nil, err
+	}
+	if err := s.infer(ctx, inferred); err != nil {
+		return nil, err
+	}
+
+	table := &schema.Table{EstimatedRows: text.rows}
+	var selected []string
+	for _, column := range columns {
+		written := &schema.Written{Column: column.name, Declared: column.declared, Doubt: column.doubt}
+		converted, ok := column.reading.Convert(quote(column.name))
+		if !ok {
+			column.reading.Type.Kind = schema.Other
+		}
+		if converted == quote(column.name) {
+			selected = append(selected, converted)
+		} else {
+			written.Column += ": as written"
+			selected = append(selected, converted+" AS "+quote(column.name), "text."+quote(column.name)+" AS "+quote(written.Column))
+		}
+		t := column.reading.Type
+		table.Columns = append(table.Columns, schema.Column{Name: column.name, Type: t, Holds: t, Written: written})
+	}
+	if len(selected) == 0 {
+		selected = []string{"*"}
+	}
+	view := c.freshName(use.Path)
+	create := fmt.Sprintf("CREATE OR REPLACE VIEW %s AS\nSELECT\n  %s\nFROM %s AS text", view, strings.Join(selected, ",\n  "), text.table)
+	if text.filled != "" {
+		create += "\nWHERE " + text.filled
+	}
+	table.Staged = &schema.Staged{Relation: view, Setup: text.setup + ";\n" + create, Notes: slices.Clone(text.notes)}
+	_, err := c.db.ExecContext(ctx, create)
+	return table, err
+}

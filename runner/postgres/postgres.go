@@ -1,0 +1,171 @@
+// Package postgres opens PostgreSQL as a source.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/assay-sql/assay/dialects"
+	dialect "github.com/assay-sql/assay/dialects/postgres"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
+)
+
+type source struct {
+	runner.Endpoint
+	config *pgxpool.Config
+}
+
+// Open reads a URL such as postgres://user:password@host:5432/database?sslmode=verify-full. What it leaves out
+// comes from PGPASSWORD, ~/.pgpass and the like, as with psql. Nothing connects until a run does.
+func Open(url string) (runner.Source, error) {
+	endpoint, err := runner.ParseEndpoint(url)
+	if err != nil {
+		return nil, err
+	}
+	config, err := pgxpool.ParseConfig(endpoint.URL.String())
+	if err != nil {
+		return nil, errors.New(endpoint.Redact(err.Error()))
+	}
+	endpoint.AddSecret(config.ConnConfig.Password)
+	if endpoint.URL.Host == "" {
+		endpoint.URL.Host = config.ConnConfig.Host
+	}
+	return &source{endpoint, config}, nil
+}
+
+func (*source) Dialect() dialects.Dialect { return dialect.Dialect{} }
+
+// cancelGrace is how long a cancelled query may take to end before its connection is cut.
+const cancelGrace = 3 * time.Second
+
+func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Conn, error) {
+	config := s.config.Copy()
+	config.MaxConns = int32(min(session.Concurrency, 1000))
+	config.ConnConfig.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
+	}
+	params := config.ConnConfig.RuntimeParams
+	params["client_encoding"] = "UTF8"
+	if params["application_name"] == "" {
+		params["application_name"] = runner.Tag
+	}
+	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+	if err != nil {
+		return nil, err
+	}
+	first, err := pool.Acquire(ctx)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	first.Release()
+	return &conn{pool, prelude(session, params)}, nil
+}
+
+// prelude sets each query's transaction up. Settings made there, unlike a session's, pass through a pooler and
+// cannot be undone by an earlier query.
+func prelude(session runner.Session, given map[string]string) string {
+	settings := [][2]string{
+		{"statement_timeout", fmt.Sprint(min(max(session.Timeout.Milliseconds(), 1), 1<<31-1))},
+		{"standard_conforming_strings", "on"},
+		{"TimeZone", "UTC"},
+		{"DateStyle", "ISO"},
+		{"extra_float_digits", "1"},
+	}
+	defaults := [][2]string{
+		// Rows that a policy hides would pass unseen. This makes the query fail instead.
+		{"row_security", "off"},
+		// The default keeps the planner from sorting a large key in parallel.
+		{"parallel_tuple_cost", "0.005"},
+	}
+	for _, setting := range defaults {
+		if _, ok := given[setting[0]]; !ok {
+			settings = append(settings, setting)
+		}
+	}
+	calls := make([]string, len(settings))
+	for i, setting := range settings {
+		calls[i] = fmt.Sprintf("pg_catalog.set_config('%s', '%s', true)", setting[0], setting[1])
+	}
+	return "SELECT " + strings.Join(calls, ", ")
+}
+
+type conn struct {
+	pool    *pgxpool.Pool
+	prelude string
+}
+
+// Query sends the whole read-only transaction in one round trip. This protocol takes one statement at a time.
+func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
+	pooled, err := c.pool.Acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer pooled.Release()
+	var batch pgconn.Batch
+	statements := []string{"BEGIN READ ONLY", c.prelude, sql, "ROLLBACK"}
+	for _, statement := range statements {
+		batch.ExecParams(statement, nil, nil, nil, nil)
+	}
+	pg := pooled.Conn().PgConn()
+	results, err := pg.ExecBatch(ctx, &batch).ReadAll()
+	if err != nil {
+		if ctx.Err() == nil && !pg.IsClosed() {
+			_ = pg.Exec(ctx, "ROLLBACK").Close() // if this fails too, the pool drops the connection
+		}
+		return nil, err
+	}
+	if len(results) != len(statements) {
+		return nil, fmt.Errorf("the server answered %d of %d statements", len(results), len(statements))
+	}
+	var rows []plan.Row
+	for _, cells := range results[2].Rows {
+		row := make(plan.Row, len(cells))
+		for i, cell := range cells {
+			row[i] = plan.Value{Text: string(cell), Null: cell == nil}
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+func (c *conn) Close() error {
+	c.pool.Close()
+	return nil
+}
+
+func (*source) Diagnose(err error) *plan.Fault {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return nil
+	}
+	fault := &plan.Fault{Code: "SQLSTATE " + pgErr.Code}
+	switch code := pgErr.Code; {
+	case code == "42501" && strings.Contains(pgErr.Message, "row-level security"):
+		fault.Kind = plan.Denied
+		fault.Message = "a row policy hides rows from this login: give it BYPASSRLS, or add row_security=on to the URL to check only what it sees"
+	case code == "42501":
+		fault.Kind = plan.Denied
+	case code == "57014":
+		fault.Kind = plan.TimedOut
+	case code == "53200", code == "53100", code == "53400":
+		fault.Kind = plan.OutOfMemory
+	case code == "3D000":
+		fault.Kind, fault.Message = plan.SignIn, "there is no such database"
+	case code == "25006":
+		fault.Message = "the SQL tries to write"
+	case strings.HasPrefix(code, "28"):
+		fault.Kind = plan.SignIn
+	case strings.HasPrefix(code, "08"), strings.HasPrefix(code, "57P"), code == "53300":
+		fault.Kind = plan.Unreachable
+	}
+	return fault
+}
