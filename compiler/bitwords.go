@@ -92,24 +92,25 @@ func (k *key) bitWords(counter dialects.BitCounter, layout bitLayout) *screen {
 	}
 	words := k.all
 	if hider, ok := k.Dialect.(dialects.EstimateHider); ok {
-		words = dialects.Select{From: dialects.Bracket(hider.HideEstimates(k.all.Selecting(sqlOf(k.columns)...))) + " AS keys"}
+		words = dialects.Select{From: dialects.Bracket(hider.HideEstimates(k.all.Selecting(sqlOf(k.columns)...))) + " AS all_keys"}
 	}
 	words.GroupBy = word
 	bits := counter.CountBits(counter.OrBits(strings.Join(position, " + ")))
 
 	// Rows with a NULL form words of their own, which are told apart once a word and not once a row.
 	keyed := func(count string) string { return "SUM(" + count + ")" }
-	columns := []string{"COUNT(*) AS assay_rows", bits + " AS assay_keys"}
+	rows, keys := k.subject.spare("rows"), k.subject.spare("keys")
+	columns := []string{"COUNT(*) AS " + rows, bits + " AS " + keys}
 	if len(k.nullable()) > 0 {
 		var whole []string
 		for i, expression := range word {
-			columns = append(columns, fmt.Sprintf("%s AS assay_word_%d", expression, i+1))
-			whole = append(whole, fmt.Sprintf("assay_word_%d IS NOT NULL", i+1))
+			alias := k.subject.spare("word_" + strconv.Itoa(i+1))
+			columns, whole = append(columns, expression+" AS "+alias), append(whole, alias+" IS NOT NULL")
 		}
 		keyed = func(count string) string { return "SUM(CASE WHEN " + allOf(whole...) + " THEN " + count + " END)" }
 	}
 	s := &screen{measurement: measurement{
-		query:  dialects.Select{Columns: []string{"SUM(assay_rows)", keyed("assay_rows"), keyed("assay_keys")}, From: words.Selecting(columns...).As("words")},
+		query:  dialects.Select{Columns: []string{"SUM(" + rows + ")", keyed(rows), keyed(keys)}, From: words.Selecting(columns...).As("words")},
 		labels: screenLabels,
 		why: k.explain(fmt.Sprintf("Bit words, since about %d rows span about %.0f words of 64 keys: each key sets one bit.",
 			k.subject.table.EstimatedRows, layout.words)),

@@ -116,8 +116,9 @@ func (k *key) duplicates(rows dialects.Select) dialects.Select {
 
 // countDuplicates is the plain way, which every other way must agree with.
 func (k *key) countDuplicates(rows dialects.Select, counts *keyCounts, why ...string) error {
-	groups := k.duplicates(rows).Selecting("COUNT(*) AS assay_copies")
-	m := of(dialects.Select{From: groups.As("duplicates")}).with("duplicate_keys", "COUNT(*)").with("duplicate_rows", "SUM(assay_copies - 1)")
+	copies := k.subject.spare("copies")
+	groups := k.duplicates(rows).Selecting("COUNT(*) AS " + copies)
+	m := of(dialects.Select{From: groups.As("duplicates")}).with("duplicate_keys", "COUNT(*)").with("duplicate_rows", "SUM("+copies+" - 1)")
 	m.why = why
 	found, err := k.count(m)
 	if err == nil {

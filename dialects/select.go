@@ -41,6 +41,9 @@ func (s Select) SQL() string {
 		builder = builder.From(s.From + mark)
 	}
 	for i, condition := range s.Where {
+		if i > 0 {
+			condition = Indent(condition)
+		}
 		if i < len(s.Where)-1 {
 			condition += Break + " "
 		} else {

@@ -1,0 +1,29 @@
+# Without this, Snowflake's driver probes cloud metadata addresses on its first connection.
+export SNOWFLAKE_DISABLE_PLATFORM_DETECTION := true
+
+ENGINES ?= all
+
+.PHONY: build test race integration lint vet bench
+
+build: ## bin/assay
+	go build -o bin/assay ./cmd/assay
+
+test: ## everything that needs no server
+	go test ./...
+
+race: ## the packages that run things side by side, under the race detector
+	go test -race . ./runner ./internal/...
+
+integration: ## the same cases on real servers, in containers; ENGINES=postgres,clickhouse picks some
+	ASSAY_TEST_ENGINES=$(ENGINES) go test -count=1 -timeout 15m -parallel 8 ./integration/... $(ARGS)
+
+lint:
+	golangci-lint run ./...
+
+vet:
+	go vet ./...
+
+bench: build ## assay against the SQL that its peers send; ARGS=-h lists the options
+	ASSAY_TEST_ENGINES=$(ENGINES) go run ./integration/bench -assay bin/assay $(ARGS)
+
+include $(wildcard *.mk)

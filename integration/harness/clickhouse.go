@@ -1,0 +1,120 @@
+package harness
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/testcontainers/testcontainers-go"
+
+	"github.com/assay-sql/assay/dialects/clickhouse"
+	"github.com/assay-sql/assay/schema"
+)
+
+// ClickHouse has, besides its administrator, the logins and the cluster of clickHouseUsers and clickHouseConfig.
+var ClickHouse = &Engine{
+	Name: "clickhouse", Dialect: clickhouse.Dialect{}, Start: startClickHouse,
+	Spelling: Spelling{
+		Types: map[string]string{
+			"timestamp": "DateTime64(6)", "timestamptz": "DateTime64(6, 'UTC')", "date": "Date32", "time": "Time64(6)",
+			"uuid": "UUID", "string": "String", "binary": "String", "array": "Array(%s)",
+		},
+		Declare: func(sqlType string, notNull bool) string {
+			if notNull || strings.HasPrefix(sqlType, "Array") {
+				return sqlType
+			}
+			return "Nullable(" + sqlType + ")"
+		},
+		TableSuffix: "ENGINE = MergeTree ORDER BY tuple()",
+		Value: func(text, quoted string, t schema.Type) (string, error) {
+			switch {
+			case t.Kind == schema.Float:
+				// An expression is parsed exactly, which a plain value in an INSERT is not.
+				return "toFloat" + strconv.Itoa(t.Bits) + "(" + strings.Replace(strings.ToLower(text), "infinity", "inf", 1) + ")", nil
+			case t.Kind.IsNumber(), t.Kind == schema.Boolean:
+				return text, nil
+			}
+			return quoted, nil
+		},
+	},
+}
+
+const clickHouseUsers = `<clickhouse>
+  <profiles>
+    <reader><readonly>1</readonly></reader>
+    <sloppy>
+      <max_rows_to_read>20000</max_rows_to_read><read_overflow_mode>break</read_overflow_mode>
+      <count_distinct_implementation>uniq</count_distinct_implementation>
+    </sloppy>
+    <sloppy_reader><profile>sloppy</profile><readonly>1</readonly></sloppy_reader>
+  </profiles>
+  <users>
+    <admin><password>` + Password + `</password><networks><ip>::/0</ip></networks><access_management>1</access_management></admin>
+    <reader><password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>reader</profile></reader>
+    <sloppy><password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>sloppy</profile></sloppy>
+    <sloppy_reader><password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>sloppy_reader</profile></sloppy_reader>
+    <partial>
+      <password>` + Password + `</password><networks><ip>::/0</ip></networks>
+      <grants><query>GRANT SELECT(id) ON guarded.t</query><query>GRANT SHOW ON guarded.locked</query></grants>
+    </partial>
+  </users>
+</clickhouse>`
+
+// Each shard is a database of the one server.
+const clickHouseConfig = `<clickhouse>
+  <remote_servers><two_shards>
+    <shard><replica><default_database>shard_1</default_database><host>127.0.0.1</host><port>9000</port>
+      <user>admin</user><password>` + Password + `</password></replica></shard>
+    <shard><replica><default_database>shard_2</default_database><host>127.0.0.1</host><port>9000</port>
+      <user>admin</user><password>` + Password + `</password></replica></shard>
+  </two_shards></remote_servers>
+</clickhouse>`
+
+// ClickHouseServer is a running ClickHouse.
+type ClickHouseServer struct {
+	*Container
+	url *url.URL
+	db  *sql.DB
+}
+
+func startClickHouse(ctx context.Context) (Server, error) {
+	s := &ClickHouseServer{Container: &Container{}}
+	var err error
+	if s.url, err = RunningURL("clickhouse"); err != nil {
+		return nil, err
+	}
+	if s.url == nil {
+		s.Container, err = StartContainer(ctx, "clickhouse", testcontainers.ContainerRequest{
+			Image: "clickhouse/clickhouse-server:26.7", ExposedPorts: []string{"9000/tcp", "8123/tcp"},
+			Files: []testcontainers.ContainerFile{
+				File("/etc/clickhouse-server/users.d/assay.xml", clickHouseUsers),
+				File("/etc/clickhouse-server/config.d/assay.xml", clickHouseConfig),
+			},
+		})
+		if err != nil {
+			return nil, err
+		}
+		s.url = &url.URL{Scheme: "clickhouse", User: url.UserPassword("admin", Password)}
+		if s.url.Host, err = s.Address(ctx, "9000/tcp"); err != nil {
+			return nil, errors.Join(err, s.Stop(ctx))
+		}
+	}
+	if s.db, err = sql.Open("clickhouse", s.url.String()); err != nil {
+		return nil, errors.Join(err, s.Stop(ctx))
+	}
+	return s, s.Await(ctx, s.db)
+}
+
+// CreateSchema implements Server.
+func (s *ClickHouseServer) CreateSchema(ctx context.Context, name string) (*Sandbox, error) {
+	if _, err := s.db.ExecContext(ctx, "CREATE DATABASE "+name); err != nil {
+		return nil, err
+	}
+	own := *s.url
+	own.Path = "/" + name
+	db, err := sql.Open("clickhouse", own.String())
+	return NewSQLSandbox(own.String(), db, "DROP DATABASE "+name+" SYNC"), err
+}

@@ -1,0 +1,4 @@
+package harness
+
+// All lists the engines under test.
+var All = []*Engine{DuckDB, ClickHouse, Postgres}

@@ -1,0 +1,62 @@
+package harness
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // the harness writes through database/sql
+	"github.com/testcontainers/testcontainers-go"
+
+	"github.com/assay-sql/assay/dialects/postgres"
+)
+
+// Postgres runs in a zone far from UTC, so that a check which depends on the server's zone shows it.
+var Postgres = &Engine{
+	Name: "postgres", Dialect: postgres.Dialect{}, Start: startPostgres,
+	Spelling: Spelling{Types: map[string]string{"string": "text", "double": "double precision", "binary": "bytea"}},
+}
+
+// PostgresServer is a running PostgreSQL.
+type PostgresServer struct {
+	*Container
+	url *url.URL
+	db  *sql.DB
+}
+
+func startPostgres(ctx context.Context) (Server, error) {
+	s := &PostgresServer{Container: &Container{}}
+	var err error
+	if s.url, err = RunningURL("postgres"); err != nil {
+		return nil, err
+	}
+	if s.url == nil {
+		s.Container, err = StartContainer(ctx, "postgres", testcontainers.ContainerRequest{
+			Image: "postgres:18", ExposedPorts: []string{"5432/tcp"}, ShmSize: 1 << 30, //nolint:staticcheck // its replacement needs Docker's own types
+			Env: map[string]string{"POSTGRES_PASSWORD": Password},
+			Cmd: []string{"-c", "fsync=off", "-c", "TimeZone=Pacific/Auckland"},
+		})
+		if err != nil {
+			return nil, err
+		}
+		s.url = &url.URL{Scheme: "postgres", User: url.UserPassword("postgres", Password), Path: "/postgres"}
+		if s.url.Host, err = s.Address(ctx, "5432/tcp"); err != nil {
+			return nil, errors.Join(err, s.Stop(ctx))
+		}
+	}
+	if s.db, err = sql.Open("pgx", s.url.String()); err != nil {
+		return nil, errors.Join(err, s.Stop(ctx))
+	}
+	return s, s.Await(ctx, s.db)
+}
+
+// CreateSchema implements Server.
+func (s *PostgresServer) CreateSchema(ctx context.Context, name string) (*Sandbox, error) {
+	if _, err := s.db.ExecContext(ctx, "CREATE SCHEMA "+name); err != nil {
+		return nil, err
+	}
+	own := WithOption(*s.url, "search_path", name)
+	db, err := sql.Open("pgx", WithOption(*own, "TimeZone", "UTC").String())
+	return NewSQLSandbox(own.String(), db, "DROP SCHEMA "+name+" CASCADE"), err
+}

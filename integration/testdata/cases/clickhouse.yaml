@@ -1,0 +1,65 @@
+name: wrappers are not part of a ClickHouse type
+setup:
+  clickhouse:
+    - >
+      CREATE TABLE t (a LowCardinality(Nullable(String)), b Array(Nullable(String)), c DateTime('UTC'), d Decimal64(2),
+        e Map(String, UInt8), f Tuple(x Int8, y String), g Enum8('a' = 1, 'b' = 2), h FixedString(2), m Int64 MATERIALIZED 1)
+      ENGINE = MergeTree ORDER BY tuple()
+    - INSERT INTO t (a, c, g, h) VALUES (NULL, '2026-06-15 11:00:00', 'b', 'é')
+contract:
+  table: t
+  strict: true
+  columns:
+    - {name: a, type: string, nullable: true}
+    - {name: b, type: array<string>, nullable: false}
+    - {name: c, type: timestamptz}
+    - {name: d, type: "decimal(18,2)"}
+    - {name: e, type: "Map(String, UInt8)"}
+    - {name: f, type: "Tuple(x Int8, y String)"}
+    - {name: g, type: "Enum8('a' = 1, 'b' = 2)"}
+    - {name: h, type: FixedString(2)}
+    - {name: m, type: Nullable(Int64)}
+  expect:
+    - not_null: a
+    - primary_key: [a, g]
+    - accepted_values: {column: g, values: [a, z]}
+    - accepted_values: {column: c, values: ["2026-06-15 11:00:00", "2026-06-15 11:00:00.5"]}
+    - length: {column: h, max: 1}
+    - range: {column: c, min: 1800-01-01, max: 9999-12-31}
+    - freshness: {column: c, max_age: 1h}
+want: {not_null(a): fail failing_rows=1, primary_key: fail null_rows=1, accepted_values(g): fail failing_rows=1}
+---
+name: a length that the engine does not keep
+setup: {clickhouse: ["CREATE TABLE t (s varchar(10)) ENGINE = Memory"], duckdb: ["CREATE TABLE t (s varchar(10))"]}
+contract: {table: t, columns: [{name: s, type: varchar(5)}]}
+want: {types_match: "pass: a length expectation"}
+---
+name: final reads a collapsing table as merged
+setup:
+  clickhouse:
+    - CREATE TABLE t (id UInt64, v UInt8) ENGINE = ReplacingMergeTree ORDER BY id
+    - SYSTEM STOP MERGES t
+    - INSERT INTO t VALUES (18446744073709551615, 1)
+    - INSERT INTO t VALUES (18446744073709551615, 2)
+contract:
+  - {table: t, expect: [primary_key: id]}
+  - {table: t, final: true, expect: [{primary_key: id, name: merged}, row_count: {max: 1}, sql: {query: "SELECT COUNT(*) - 1 FROM ${table}"}]}
+want: {primary_key: "fail duplicate_keys=1: final: true", merged: pass, row_count: pass rows=1}
+---
+name: a column named like an alias
+tables: {"t(assay_rows bigint, assay_key bigint, assay_copies bigint, keys bigint)": [[1, 1, 1, 1], [1, 1, 1, 1], [2, 3, 4, 5]]}
+contract: {table: t, expect: [unique: assay_rows, unique: assay_key, unique: assay_copies, unique: keys]}
+want: {unique(assay_rows): fail duplicate_keys=1, unique(assay_key): fail duplicate_keys=1, unique(assay_copies): fail duplicate_keys=1, unique(keys): fail duplicate_keys=1}
+---
+name: nanoseconds and wide integers
+setup:
+  clickhouse: ["CREATE TABLE t (at DateTime64(9), n Int128) ENGINE = Memory", "INSERT INTO t VALUES ('2026-01-01 00:00:00.000000001', 170141183460469231731687303715884105727)"]
+  duckdb: ["CREATE TABLE t (\"at\" TIMESTAMP_NS, n HUGEINT)", "INSERT INTO t VALUES ('2026-01-01 00:00:00.000000001', '170141183460469231731687303715884105727')"]
+contract:
+  table: t
+  columns: [{name: at, type: timestamp(9)}, {name: n, type: hugeint}]
+  expect:
+    - range: {column: at, max: 2026-01-01}
+    - {range: {column: at, min: 0001-01-01, max: 9999-12-31}, name: wide}
+    - range: {column: n, max: 170141183460469231731687303715884105726}
+want: {range(at): fail failing_rows=1, range(n): fail failing_rows=1}
