@@ -32,7 +32,12 @@ func parseAcceptedValues(e entry) []*check {
 		}
 		compared, literals, err := acceptedLiterals(s.Dialect, c, values)
 		failing := c.SQL + " IS NOT NULL"
-		if len(literals) > 0 {
+		switch kind := c.Type.Kind; {
+		case len(literals) == 0:
+		case kind == schema.Timestamp || kind == schema.TimestampTZ || kind == schema.Time:
+			// ClickHouse compares times of different precisions, but does not look one up in a list of another.
+			failing = compared + " <> " + strings.Join(literals, " AND "+compared+" <> ")
+		default:
 			// Under some settings ClickHouse finds NULL NOT IN (...) true.
 			failing = allOf(failing, compared+" NOT IN ("+strings.Join(literals, ", ")+")")
 		}
@@ -90,9 +95,6 @@ func canHold(t schema.Type, point *big.Rat) bool {
 		single, _ := point.Float32()
 		double, _ := point.Float64()
 		return !math.IsInf(double, 0) && (t.Bits > 32 || !math.IsInf(float64(single), 0))
-	}
-	if digits, ok := t.Param(0); ok && t.Kind != schema.Decimal {
-		return roundDown(point, schema.Power(10, 6-digits)).Cmp(point) == 0
 	}
 	return true
 }

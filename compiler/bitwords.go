@@ -99,12 +99,12 @@ func (k *key) bitWords(counter dialects.BitCounter, layout bitLayout) *screen {
 
 	// Rows with a NULL form words of their own, which are told apart once a word and not once a row.
 	keyed := func(count string) string { return "SUM(" + count + ")" }
-	rows, keys := k.subject.spare("rows"), k.subject.spare("keys")
+	rows, keys := k.spare("rows"), k.spare("keys")
 	columns := []string{"COUNT(*) AS " + rows, bits + " AS " + keys}
 	if len(k.nullable()) > 0 {
 		var whole []string
 		for i, expression := range word {
-			alias := k.subject.spare("word_" + strconv.Itoa(i+1))
+			alias := k.spare("word_" + strconv.Itoa(i+1))
 			columns, whole = append(columns, expression+" AS "+alias), append(whole, alias+" IS NOT NULL")
 		}
 		keyed = func(count string) string { return "SUM(CASE WHEN " + allOf(whole...) + " THEN " + count + " END)" }

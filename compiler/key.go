@@ -116,7 +116,7 @@ func (k *key) duplicates(rows dialects.Select) dialects.Select {
 
 // countDuplicates is the plain way, which every other way must agree with.
 func (k *key) countDuplicates(rows dialects.Select, counts *keyCounts, why ...string) error {
-	copies := k.subject.spare("copies")
+	copies := k.spare("copies")
 	groups := k.duplicates(rows).Selecting("COUNT(*) AS " + copies)
 	m := of(dialects.Select{From: groups.As("duplicates")}).with("duplicate_keys", "COUNT(*)").with("duplicate_rows", "SUM("+copies+" - 1)")
 	m.why = why

@@ -129,7 +129,7 @@ func (k *key) chooseScreen() (*screen, error) {
 const fallbackNote = "If it finds fewer keys than rows, GROUP BY then counts the duplicates."
 
 func (k *key) distinctScreen(counter dialects.DistinctCounter, integer, why string) *screen {
-	name := k.subject.spare("key")
+	name := k.spare("key")
 	query := counter.CountDistinct(k.all.Selecting(integer+" AS "+name), name)
 	return &screen{measurement: measurement{query: query, labels: screenLabels, why: k.explain(why)}}
 }

@@ -70,7 +70,7 @@ func (s *scope) matchingParent(parents dialects.Select, parentKey, key []column)
 	var equal []string
 	own := hidden(s.Dialect, key)
 	for i, sql := range hidden(s.Dialect, parentKey) {
-		alias := s.subject.spare("key_" + strconv.Itoa(i+1))
+		alias := s.spare("key_" + strconv.Itoa(i+1))
 		parents.Columns, equal = append(parents.Columns, sql+" AS "+alias), append(equal, alias+" = "+own[i])
 	}
 	return dialects.Select{Columns: []string{"1"}, From: parents.As("assay_parent"), Where: equal}

@@ -66,14 +66,6 @@ func (r *relation) find(name string) *schema.Column {
 	return nil
 }
 
-// spare returns an alias that is no column's name, since on ClickHouse it would take that column's place.
-func (r *relation) spare(alias string) string {
-	for alias = "assay_" + alias; r.table != nil && r.find(alias) != nil; {
-		alias += "_"
-	}
-	return alias
-}
-
 // column finds a column. A text file's column is the text as written, unless the contract gives it a type.
 func (r *relation) column(name string) (column, error) {
 	c, err := r.typedColumn(name, schema.Type{})

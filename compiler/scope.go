@@ -218,3 +218,11 @@ func (s *scope) rows(among dialects.Select) (int64, error) {
 	}
 	return counts[0], nil
 }
+
+// spare returns an alias that is no column's name, since on ClickHouse it would take that column's place.
+func (s *scope) spare(alias string) string {
+	for alias = "assay_" + alias; slices.Contains(s.subject.names, alias) || slices.Contains(s.check.columns, alias); {
+		alias += "_"
+	}
+	return alias
+}

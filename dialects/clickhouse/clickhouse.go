@@ -70,8 +70,6 @@ func (d Dialect) Literal(value string, t schema.Type) string {
 		return fmt.Sprintf("toFloat%d(%s)", t.Bits, value)
 	case t.Kind == schema.Date && value > "1900" && value < "2300":
 		return "toDate32('" + value + "')"
-	case t.Kind == schema.Timestamp && sized && precision == 0 && value > "1970" && value < "2106" && !strings.Contains(value, "."):
-		return "toDateTime('" + value + "', 'UTC')"
 	case t.Kind.IsInstant() && precision > 6:
 		// Nanoseconds reach no further than this.
 		return fmt.Sprintf("toDateTime64('%s', %d, 'UTC')", min(max(value, "1677-09-22"), "2262-04-11 23:47:16.854775"), precision)
