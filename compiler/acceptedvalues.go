@@ -34,7 +34,7 @@ func parseAcceptedValues(e entry) []*check {
 		failing := c.SQL + " IS NOT NULL"
 		switch kind := c.Type.Kind; {
 		case len(literals) == 0:
-		case kind == schema.Timestamp || kind == schema.TimestampTZ || kind == schema.Time:
+		case kind.IsInstant() || kind == schema.Time:
 			// ClickHouse compares times of different precisions, but does not look one up in a list of another.
 			failing = compared + " <> " + strings.Join(literals, " AND "+compared+" <> ")
 		default:

@@ -36,6 +36,10 @@ type Engine struct {
 	Spelling Spelling
 	// Skips gives, for each case that this engine cannot judge, the reason.
 	Skips map[string]string
+	// LooseText is true if its default collation makes keys of different bytes equal.
+	LooseText bool
+	// BadNames lists the property test's column names that it cannot create.
+	BadNames []string
 }
 
 // Server is a running engine.

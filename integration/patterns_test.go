@@ -1,0 +1,52 @@
+package integration
+
+import (
+	"fmt"
+	"regexp"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/assay-sql/assay"
+	"github.com/assay-sql/assay/integration/harness"
+)
+
+// TestPatterns puts many random patterns to every awkward text, which the wider property test does only now and then.
+func TestPatterns(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		texts := valuePools["string"]
+		table := harness.Table{Name: "t", Columns: []harness.Column{{Name: "s", Type: "string"}}}
+		for _, text := range texts {
+			table.Rows = append(table.Rows, []*string{&text})
+		}
+		must(t, box.Create(t.Context(), table))
+		rapid.Check(t, func(rt *rapid.T) {
+			contract := "table: t\nexpect:\n"
+			var wants []string
+			for _, pattern := range rapid.SliceOfN(rapid.Custom(drawPattern), 20, 20).Draw(rt, "patterns") {
+				re, err := regexp.Compile(pattern)
+				if err != nil {
+					continue
+				}
+				failing := 0
+				for _, text := range texts {
+					if !re.MatchString(text) {
+						failing++
+					}
+				}
+				contract += fmt.Sprintf("  - pattern: {column: s, regex: %s}\n", yamlText(pattern))
+				wants = append(wants, fmt.Sprintf("%s failing_rows=%d", status(failing == 0), failing))
+			}
+			for _, plain := range []bool{true, false} {
+				var options assay.Options
+				options.Plain = plain
+				for i, result := range check(rt, box, contract, options).Tables[0].Results[1:] {
+					if !meets(result, wants[i]) && !isInexpressible(result) {
+						rt.Fatalf("%s\nwant %s\ngot  %s", result.Expected, wants[i], describe(result))
+					}
+				}
+			}
+		})
+	})
+}

@@ -1,0 +1,74 @@
+package integration
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/assay-sql/assay"
+	"github.com/assay-sql/assay/integration/harness"
+	"github.com/assay-sql/assay/plan"
+)
+
+// The run is the same each time, unless -rapid.seed or -rapid.checks ask for another.
+func init() {
+	for name, value := range map[string]string{"rapid.seed": "20270102", "rapid.checks": "25", "rapid.nofailfile": "true", "rapid.shrinktime": "20s"} {
+		if err := flag.Set(name, value); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+	}
+}
+
+// TestProperty holds every engine, under every plan, to a plain evaluation in Go of random contracts on random tables.
+func TestProperty(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		rapid.Check(t, func(rt *rapid.T) {
+			child, parent := drawTables(rt, engine)
+			for _, table := range []harness.Table{child.forHarness("t"), parent.forHarness("parent")} {
+				err := box.Create(t.Context(), table)
+				if reason, ok := errors.AsType[harness.Unsupported](err); ok {
+					rt.Skip(reason)
+				}
+				must(rt, err)
+			}
+			rules := rapid.SliceOfN(rapid.Custom(func(rt *rapid.T) rule { return drawRule(rt, engine, child, parent) }), 8, 16).Draw(rt, "rules")
+			contract := "table: t\nexpect:\n"
+			for i, r := range rules {
+				contract += fmt.Sprintf("  - {%s, name: r%d}\n", r.yaml, i)
+			}
+			for name, options := range plans(contract) {
+				options.Now = now
+				results := check(rt, box, contract, assay.Options{Options: options}).Tables[0].Results[1:]
+				if len(results) != len(rules) {
+					rt.Fatalf("%s: %d results for %d rules", name, len(results), len(rules))
+				}
+				for i, result := range results {
+					if !meets(result, rules[i].want) && !isInexpressible(result) {
+						rt.Fatalf("%s: %s\nwant %s\ngot  %s", name, rules[i].yaml, rules[i].want, describe(result))
+					}
+				}
+			}
+		})
+	})
+}
+
+// isInexpressible is the one error allowed: the compiler's own refusal of a pattern that the engine cannot express.
+func isInexpressible(result plan.Result) bool {
+	return result.Status == plan.Error && result.Kind == "pattern" && strings.Contains(result.Reason, "cannot express")
+}
+
+// yamlText quotes text for YAML, of which JSON is a part.
+func yamlText(text string) string {
+	quoted, err := json.Marshal(text)
+	if err != nil {
+		panic(err)
+	}
+	return string(quoted)
+}
