@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/runner"
+)
+
+// configFlag is the flag of every command that reads assay.yaml.
+type configFlag struct {
+	path string
+}
+
+func (f *configFlag) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "config", "", "read the configuration from `FILE` (default $ASSAY_CONFIG, or "+config.DefaultPath+")")
+}
+
+func (f *configFlag) loadConfig(cmd *cobra.Command) (*config.Config, error) {
+	if err := refuseEmpty(cmd, "config"); err != nil {
+		return nil, err
+	}
+	return config.Load(cmp.Or(f.path, os.Getenv("ASSAY_CONFIG")))
+}
+
+// sourceFlags are the flags of every command that connects to a warehouse.
+type sourceFlags struct {
+	configFlag
+	source string
+}
+
+func (f *sourceFlags) addTo(cmd *cobra.Command) {
+	f.configFlag.addTo(cmd)
+	cmd.Flags().StringVarP(&f.source, "source", "s", "", "the warehouse: a `URL`, or a name from "+config.DefaultPath+" (default $"+config.SourceVariable+")")
+}
+
+// openSource returns the source that --source or $ASSAY_SOURCE names. If neither does, its error is config.ErrNoSource.
+func (f *sourceFlags) openSource(cmd *cobra.Command) (runner.Source, error) {
+	if err := refuseEmpty(cmd, "source"); err != nil {
+		return nil, err
+	}
+	settings, err := f.loadConfig(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return settings.Sources().Open(f.source)
+}
+
+// refuseEmpty keeps an unset shell variable from quietly turning a check of staging into one of production.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	return nil
+}
