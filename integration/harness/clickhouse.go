@@ -40,6 +40,13 @@ var ClickHouse = &Engine{
 			return quoted, nil
 		},
 	},
+	Generator: &Generator{
+		Rows: 20_000_000, Numbers: "(SELECT toInt64(number) AS n FROM numbers(%d))", Quotient: "intDiv(%s, %s)",
+		Text: "toString(%s)", Digest: "lower(hex(MD5(toString(%s))))", UUID: "reinterpretAsUUID(MD5(toString(%s)))",
+		Random: "toInt64(intHash64(%s))", Timestamp: "toDateTime64('2026-01-01', 6) + %s",
+		Matches: "match(%s, %s)", Analyze: "OPTIMIZE TABLE %s FINAL", JoinSuffix: " SETTINGS join_use_nulls = 1",
+		Indexed: []string{"CREATE OR REPLACE TABLE %[1]s ENGINE = MergeTree ORDER BY (id, created_at) EMPTY AS SELECT * FROM %[1]s"},
+	},
 }
 
 const clickHouseUsers = `<clickhouse>

@@ -113,9 +113,11 @@ func NewSQLSandbox(sourceURL string, db *sql.DB, drop string) *Sandbox {
 		_, err := db.ExecContext(ctx, statement)
 		return err
 	}
-	return &Sandbox{URL: sourceURL, Exec: exec, Drop: func(ctx context.Context) error {
-		return errors.Join(exec(ctx, drop), db.Close())
-	}}
+	return &Sandbox{
+		URL: sourceURL, Exec: exec,
+		Read: func(use func(*sql.DB) error) error { return use(db) },
+		Drop: func(ctx context.Context) error { return errors.Join(exec(ctx, drop), db.Close()) },
+	}
 }
 
 // WithOption returns a URL with one more option.

@@ -10,6 +10,7 @@ package harness
 import (
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -36,6 +37,7 @@ type Engine struct {
 	Spelling Spelling
 	// Skips gives, for each case that this engine cannot judge, the reason.
 	Skips map[string]string
+	Generator *Generator
 	// LooseText is true if its default collation makes keys of different bytes equal.
 	LooseText bool
 	// BadNames lists the property test's column names that it cannot create.
@@ -55,6 +57,8 @@ type Sandbox struct {
 	URL string
 	// Exec runs one statement with the right to write.
 	Exec func(ctx context.Context, statement string) error
+	// Read lends a plain connection, with none of assay's settings, to a function.
+	Read func(use func(*sql.DB) error) error
 	// Drop removes the schema and all in it.
 	Drop func(ctx context.Context) error
 

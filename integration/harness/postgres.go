@@ -16,6 +16,14 @@ import (
 var Postgres = &Engine{
 	Name: "postgres", Dialect: postgres.Dialect{}, Start: startPostgres,
 	Spelling: Spelling{Types: map[string]string{"string": "text", "double": "double precision", "binary": "bytea"}},
+	Generator: &Generator{
+		Rows: 5_000_000, Numbers: "generate_series(CAST(0 AS bigint), %d - 1) AS n", Quotient: "(%s / %s)",
+		Text: "CAST(%s AS text)", Digest: "md5(CAST(%s AS text))", UUID: "CAST(md5(CAST(%s AS text)) AS uuid)",
+		Random:    "CAST(CAST('x' || left(md5(CAST(%s AS text)), 16) AS bit(64)) AS bigint)",
+		Timestamp: "TIMESTAMP '2026-01-01' + %s * INTERVAL '1 second'",
+		Matches:   "%s ~ %s", Analyze: "VACUUM ANALYZE %s", Enforce: "ALTER TABLE %s ADD PRIMARY KEY (id)",
+		Indexed: []string{"CREATE INDEX ON %[1]s (id)", "CREATE INDEX ON %[1]s (created_at)"},
+	},
 }
 
 // PostgresServer is a running PostgreSQL.
