@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
@@ -16,33 +17,44 @@ import (
 func parseAcceptedValues(e entry) []*check {
 	fields := e.value.Fields("column", "values")
 	name := fields.Require("column").Text()
-	var values []string
-	for _, item := range fields.Require("values").List() {
-		// NULLs are left to not_null, so listing one changes nothing.
-		if !item.IsNull() {
-			value, _ := item.Scalar()
-			values = append(values, value)
-		}
-	}
+	values := parseValues(fields.Require("values"))
 	expected := plan.Fields{}.With("column", plan.Text(name)).With("values", plan.List(values))
 	return []*check{e.rowCheck([]string{name}, expected, func(s *scope) (rowRule, error) {
 		c, err := s.subject.column(name)
 		if err != nil {
 			return rowRule{}, err
 		}
-		compared, literals, err := acceptedLiterals(s.Dialect, c, values)
-		failing := c.SQL + " IS NOT NULL"
-		switch kind := c.Type.Kind; {
-		case len(literals) == 0:
-		case kind.IsInstant() || kind == schema.Time:
-			// ClickHouse compares times of different precisions, but does not look one up in a list of another.
-			failing = compared + " <> " + strings.Join(literals, " AND "+compared+" <> ")
-		default:
-			// Under some settings ClickHouse finds NULL NOT IN (...) true.
-			failing = allOf(failing, compared+" NOT IN ("+strings.Join(literals, ", ")+")")
-		}
+		failing, err := unlisted(s.Dialect, c, values)
 		return valueRule(c, failing, fmt.Sprintf("a value of %q that is not listed", name)), err
 	})}
+}
+
+func parseValues(list contract.Node) []string {
+	var values []string
+	for _, item := range list.List() {
+		// NULLs are left to not_null, so listing one changes nothing.
+		if !item.IsNull() {
+			value, _ := item.Scalar()
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// unlisted is true for a value that is not among values.
+func unlisted(d dialects.Dialect, c column, values []string) (string, error) {
+	compared, literals, err := acceptedLiterals(d, c, values)
+	present := c.SQL + " IS NOT NULL"
+	switch kind := c.Type.Kind; {
+	case len(literals) == 0:
+		return present, err
+	case kind.IsInstant() || kind == schema.Time:
+		// ClickHouse compares times of different precisions, but does not look one up in a list of another.
+		return compared + " <> " + strings.Join(literals, " AND "+compared+" <> "), err
+	default:
+		// Under some settings ClickHouse finds NULL NOT IN (...) true.
+		return allOf(present, compared+" NOT IN ("+strings.Join(literals, ", ")+")"), err
+	}
 }
 
 // acceptedLiterals returns the expression to compare, and the listed values as literals of the column's type.

@@ -95,9 +95,9 @@ func (b bounds) judgeNumber(what string, value plan.Value) (verdict, bool) {
 	case err != nil || !math.IsNaN(f) && !math.IsInf(f, 0):
 		return verdict{}, false
 	case f > 0:
-		text, passed = "Infinity", b.Upper == nil
+		text, passed = "Infinity", (b.Upper == nil) != b.inverted
 	case f < 0:
-		text, passed = "-Infinity", b.Lower == nil
+		text, passed = "-Infinity", (b.Lower == nil) != b.inverted
 	}
 	v := verdict{passed: passed, observed: plan.Fields{}.With("value", plan.Text(text))}
 	if !passed {

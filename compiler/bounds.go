@@ -17,6 +17,8 @@ type bounds struct {
 	scale scale
 	// lower and upper are the bounds as written, for reasons.
 	lower, upper string
+	// inverted is true if a value must lie outside them.
+	inverted bool
 	// expected holds them for results.
 	expected plan.Fields
 }
@@ -97,7 +99,9 @@ func (b bounds) breach(side int) string {
 // judge passes a point within the bounds. what names it in the reason.
 func (b bounds) judge(what, field string, point *big.Rat) verdict {
 	v := verdict{passed: true, observed: plan.Fields{}.With(field, b.scale.datum(point))}
-	if side := b.Side(point); side != 0 {
+	if side := b.Side(point); b.inverted && side == 0 {
+		v.passed, v.reason = false, what+" is "+b.scale.format(point)+", which is ruled out"
+	} else if !b.inverted && side != 0 {
 		v.passed, v.reason = false, what+" is "+b.scale.format(point)+", "+b.breach(side)
 	}
 	return v

@@ -12,11 +12,16 @@ import (
 // tableVariable stands for the table being checked, in the SQL of `expression` and `sql`.
 const tableVariable = "table"
 
+// columnVariable stands for the `column` of `sql`, quoted as the table stores it.
+const columnVariable = "column"
+
 // fragment is a user's own SQL. The zero value is none.
 type fragment struct {
 	text string
 	// tokens are by the first syntax that could read the text. They serve only to see what it mentions.
 	tokens []dialects.Token
+	// column is the SQL that ${column} stands for, in a query that names one.
+	column string
 }
 
 // A contract is validated before its engine is known, so its SQL need only make sense in one of the two schools.
@@ -94,6 +99,8 @@ func (f fragment) render(d dialects.Dialect, vars contract.Vars, table string) (
 		switch {
 		case token.Kind == dialects.Variable && text == tableVariable && table != "":
 			text = table
+		case token.Kind == dialects.Variable && text == columnVariable && f.column != "":
+			text = f.column
 		case text == "\n" && afterString:
 			// PostgreSQL would join two strings across a line break, and read the second by the first one's rules.
 			text = " "

@@ -32,6 +32,7 @@ var kinds = []kind{
 	{"references", countsRows, parseReferences},
 	{"freshness", nil, parseFreshness},
 	{"aggregate", nil, parseAggregate},
+	{"count", nil, parseCount},
 	{"sql", nil, parseSQL},
 	{RowCountChange, nil, parseRowCountChange},
 }

@@ -5,16 +5,14 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/plan"
 )
 
 func parsePattern(e entry) []*check {
 	fields := e.value.Fields("column", "regex")
 	name, text := fields.Require("column").Text(), fields.Require("regex").Text()
-	re, err := syntax.Parse(text, syntax.Perl)
-	if err != nil {
-		fields.Get("regex").Errorf("invalid pattern: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
-	}
+	re := parseRegex(fields.Get("regex"))
 	expected := plan.Fields{}.With("column", plan.Text(name)).With("regex", plan.Text(text))
 	return []*check{e.rowCheck([]string{name}, expected, func(s *scope) (rowRule, error) {
 		c, err := s.subject.textColumn(name)
@@ -24,4 +22,12 @@ func parsePattern(e entry) []*check {
 		matches, err := s.Dialect.Matches(s.Dialect.ExactText(c.Operand), re)
 		return valueRule(c, "NOT "+matches, fmt.Sprintf("a value of %q that does not match", name)), err
 	})}
+}
+
+func parseRegex(node contract.Node) *syntax.Regexp {
+	re, err := syntax.Parse(node.Text(), syntax.Perl)
+	if err != nil {
+		node.Errorf("invalid pattern: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+	}
+	return re
 }

@@ -2,18 +2,27 @@ package compiler
 
 import (
 	"errors"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
 )
 
 func parseSQL(e entry) []*check {
-	fields := e.value.Fields(append([]string{"query"}, boundKeys...)...)
+	fields := e.value.Fields(append([]string{"query", "column", "outside"}, boundKeys...)...)
 	node := fields.Require("query")
-	query, b := parseFragment(node, e.vars, true), parseOptionalBounds(fields)
+	vars := e.vars
+	var columns []string
+	if name := fields.Get("column").Text(); name != "" {
+		columns, vars = []string{name}, contract.Vars{columnVariable: name}
+		maps.Copy(vars, e.vars)
+	}
+	query, b := parseFragment(node, vars, true), parseOptionalBounds(fields).invertible(fields)
 	if names := query.names(); len(names) > 0 && !slices.Contains([]string{"select", "with", "from", "values"}, strings.ToLower(names[0])) {
 		node.Errorf("query must be a SELECT, not %s", names[0])
 	}
@@ -28,8 +37,16 @@ func parseSQL(e entry) []*check {
 		b = bounds{Interval: plan.Interval{Lower: zero, Upper: zero}, lower: "0", upper: "0"}
 		b.expected = plan.Fields{}.With("min", plan.Count(0)).With("max", plan.Count(0))
 	}
-	return []*check{{sql: query, expected: b.expected, judge: func(s *scope) (verdict, error) {
-		value, err := s.scalarSubquery(query)
+	return []*check{{sql: query, columns: columns, needsTypes: true, expected: b.expected, judge: func(s *scope) (verdict, error) {
+		bound := query
+		for _, name := range columns {
+			c, err := s.subject.typedColumn(name, schema.Type{})
+			if err != nil {
+				return verdict{}, err
+			}
+			bound.column = c.SQL
+		}
+		value, err := s.scalarSubquery(bound)
 		if err != nil {
 			return verdict{}, err
 		}

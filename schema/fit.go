@@ -21,7 +21,7 @@ const (
 func Compare(expected, actual Type) Fit {
 	own := Differs
 	switch {
-	case sameOuterType(expected, actual):
+	case expected.Admits(actual), sameOuterType(expected, actual):
 		own = Matches
 	case widens(expected, actual):
 		own = Widened

@@ -26,4 +26,5 @@ expect:
   - freshness: {column: created_at, max_age: 1d}
   - aggregate: {function: avg, column: amount, max: 100}
   - sql: {query: "SELECT COUNT(*) FROM ${table} WHERE id < 0"}
+  - count: {of: nulls, column: status, unit: percent, below: 5}
   - row_count_change: {max: 20%}

@@ -1,0 +1,47 @@
+package schema
+
+import "strings"
+
+// family is a name such as "any integer", for a contract that cares what a column holds and not how it is stored.
+type family struct {
+	// widest is the type that stands in for the family where no engine has declared one, as in a text file.
+	widest   string
+	includes func(Type) bool
+}
+
+var families = map[string]family{
+	"any integer": {"decimal(38,0)", func(t Type) bool {
+		_, sized := t.Param(0)
+		scale, _ := t.Param(1)
+		return t.Kind == Integer || t.Kind == Decimal && sized && scale <= 0
+	}},
+	"any number":    {"double", func(t Type) bool { return t.Kind.IsNumber() }},
+	"any text":      {"string", func(t Type) bool { return t.Kind.IsText() }},
+	"any date":      {"timestamp", func(t Type) bool { return t.Kind.IsInstant() }},
+	"any timestamp": {"timestamp", func(t Type) bool { return t.Kind == Timestamp || t.Kind == TimestampTZ }},
+	"any object":    {"json", func(t Type) bool { return t.Kind == JSON || t.Kind == Map || t.Kind == Struct }},
+}
+
+// IsFamily reports whether the type stands for several, as "any integer" does.
+func (t Type) IsFamily() bool {
+	_, ok := families[strings.ToLower(t.Name)]
+	return ok
+}
+
+// Widest returns the type that stands in for a family, and any other type as it is.
+func (t Type) Widest() Type {
+	if f, ok := families[strings.ToLower(t.Name)]; ok {
+		return Portable(f.widest)
+	}
+	return t
+}
+
+// Admits reports whether a family includes every type that actual stands for.
+func (t Type) Admits(actual Type) bool {
+	f, ok := families[strings.ToLower(t.Name)]
+	if strings.EqualFold(actual.Name, "any date") {
+		// Its stand-in is a timestamp, which a date is not.
+		return strings.EqualFold(t.Name, actual.Name)
+	}
+	return ok && f.includes(actual.Widest())
+}
