@@ -65,16 +65,20 @@ func acceptedLiterals(d dialects.Dialect, c column, values []string) (string, []
 	if !asText && !ordered && kind != schema.Boolean {
 		return "", nil, c.wrongKind("a single comparable value")
 	}
+	// MySQL's boolean is an integer type, which can hold more than the two.
+	holdsFlags := kind == schema.Integer && schema.Compare(d.Types().Read("boolean"), c.Type) == schema.Matches
 	var literals []string
 	for _, value := range values {
+		flag, notFlag := strconv.ParseBool(value)
 		switch {
+		case holdsFlags && notFlag == nil:
+			literals = append(literals, d.Literal(strconv.FormatBool(flag), schema.Portable("boolean")))
 		case kind == schema.UUID:
 			literals = append(literals, d.String(strings.ToLower(value)))
 		case asText:
 			literals = append(literals, d.String(value))
 		case kind == schema.Boolean:
-			flag, err := strconv.ParseBool(value)
-			if err != nil {
+			if notFlag != nil {
 				return "", nil, mismatchf("column %q is %s, but %q is neither true nor false", c.name, c.Type, value)
 			}
 			literals = append(literals, d.Literal(strconv.FormatBool(flag), c.Type))

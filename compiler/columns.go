@@ -167,10 +167,29 @@ func judgeNoUnexpectedColumns(s *scope) (verdict, error) {
 	unexpected := s.unlisted()
 	if len(unexpected) > 0 {
 		f.fail(false, "%s not in the contract: %s", counted(int64(len(unexpected)), "column is", "columns are"), quotedList(unexpected))
-	} else if s.subject.table.MayHideColumns {
-		return verdict{}, &plan.Fault{Kind: plan.Denied, Message: "this login is granted only some columns, so the catalog may hide others: grant it the whole table"}
+	} else if err := s.confirmAllColumnsShown(); err != nil {
+		return verdict{}, err
 	}
 	return f.verdict("unexpected", plan.List(unexpected)), nil
+}
+
+func (s *scope) confirmAllColumnsShown() error {
+	hidden := &plan.Fault{Kind: plan.Denied, Message: "this login is granted only some columns, so the catalog may hide others: grant it the whole table"}
+	if s.subject.table.MayHideColumns {
+		return hidden
+	}
+	if !s.subject.table.GrantsUnknown {
+		return nil
+	}
+	everyColumn := dialects.Select{Columns: []string{"*"}, From: s.subject.name, Where: []string{never}}
+	m := of(dialects.Select{From: everyColumn.As("every_column")}).with("readable", "COUNT(*)")
+	m.why, m.probe = []string{"The query reads no row. The engine refuses it if a column is hidden from this login."}, true
+	_, err := s.measure(m)
+	if fault, ok := errors.AsType[*plan.Fault](err); ok && fault.Kind == plan.Denied {
+		hidden.Code, hidden.Cause = fault.Code, fault.Cause
+		return hidden
+	}
+	return err
 }
 
 // listedColumn is a column of the contract that the table has.

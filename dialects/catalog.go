@@ -80,7 +80,8 @@ var (
 //  9. 'undeclarable', 'nullable', 'not null' or 'never null' (see schema.Nullability)
 //  10. 'collated' if texts with different bytes may be equal, else ""
 //  11. the enforced unique keys that the column is part of, as any ids joined by commas
-//  12. 'partial' if the login is granted only some columns and the catalog leaves out the others, else ""
+//  12. 'partial' if the login is granted only some columns and the catalog leaves out the others, 'unknown' if the
+//     catalog cannot tell whether it does, else ""
 func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 	type keyID struct {
 		table *schema.Table
@@ -98,7 +99,7 @@ func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 		if table == nil {
 			estimate, _ := strconv.ParseFloat(row[estimatedRows], 64)
 			table = &schema.Table{Name: name, Kind: tableKinds[row[tableKind]], EstimatedRows: int64(max(estimate, 0))}
-			table.MayHideColumns = row[columnGrants] != ""
+			table.MayHideColumns, table.GrantsUnknown = row[columnGrants] == "partial", row[columnGrants] == "unknown"
 			byName[name], tables = table, append(tables, table)
 		}
 		if row[columnName] == "" {

@@ -92,7 +92,12 @@ func (s Syntax) nextToken(text string, before []Token) (Token, int, error) {
 		prefixed := s.EscapeStrings && previous.Kind == Word && strings.EqualFold(previous.Text, "e")
 		return quoted(text, StringLiteral, s.BackslashInStrings || prefixed)
 	case first == '"' && s.OnlyBackticks:
-		return quoted(text, StringLiteral, s.BackslashInStrings)
+		// Read as a string, "id" IS NOT NULL would pass every row. It is a name, as on every other engine.
+		token, size, err := quoted(text, QuotedName, false)
+		if err == nil {
+			token.Text = s.Quote(strings.ReplaceAll(text[1:size-1], `""`, `"`))
+		}
+		return token, size, err
 	case first == '"', first == '`' && s.Backticks:
 		return quoted(text, QuotedName, s.BackslashInNames)
 	case first == '$':

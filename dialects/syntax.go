@@ -10,7 +10,8 @@ import (
 type Syntax struct {
 	// Tables and Columns say how names resolve. Tables also covers schemas and catalogs.
 	Tables, Columns schema.Folding
-	// Backticks may enclose a name. OnlyBackticks means that double quotes enclose a string instead.
+	// Backticks may enclose a name. OnlyBackticks means that the engine may take double quotes for a string,
+	// so a user's are rewritten.
 	Backticks, OnlyBackticks bool
 	// BackslashInStrings and BackslashInNames say where a backslash is an escape.
 	BackslashInStrings, BackslashInNames bool

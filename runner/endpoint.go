@@ -1,11 +1,17 @@
 package runner
 
 import (
+	"crypto/x509"
 	"errors"
+	"fmt"
+	"maps"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/assay-sql/assay/internal/suggest"
 )
 
 // Endpoint is a server's URL. A Source embeds it for Address and Redact.
@@ -48,6 +54,30 @@ func (e *Endpoint) AddSecret(values ...string) {
 		}
 	}
 	slices.SortFunc(e.secrets, func(a, b string) int { return len(b) - len(a) })
+}
+
+// OnlyOptions refuses any other option, for a driver that would ignore a misspelt one.
+func (e *Endpoint) OnlyOptions(known ...string) error {
+	for _, name := range slices.Sorted(maps.Keys(e.URL.Query())) {
+		if !slices.Contains(known, name) {
+			// The name is not repeated: it may be the rest of a secret that holds an ampersand.
+			return fmt.Errorf("the URL has an unknown option%s: the options are %s", suggest.Hint(name, known), strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// ReadAuthority reads the certificates that a server's must be signed by.
+func ReadAuthority(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pool := x509.NewCertPool()
+	if !pool.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%q holds no PEM certificate", path)
+	}
+	return pool, nil
 }
 
 // Address is the URL without its user, password and options.

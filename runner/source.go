@@ -46,6 +46,12 @@ type Conn interface {
 	Close() error
 }
 
+// Refiner is a Conn that has learnt from its server something that the dialect depends on, such as how names fold.
+type Refiner interface {
+	// Dialect takes the place of the Source's.
+	Dialect() dialects.Dialect
+}
+
 // Stager is a Conn that can read files.
 type Stager interface {
 	// Stage makes a file ready to query. It returns nil if there is no such file.

@@ -123,6 +123,9 @@ func (g *group) open(ctx context.Context) {
 	}
 	if !g.offline && len(refs)+len(session.Files) > 0 {
 		g.conn = connect(ctx, g.source, session)
+		if refiner, ok := g.conn.conn.(Refiner); ok {
+			g.dialect = refiner.Dialect()
+		}
 	}
 	g.catalog = readCatalog(ctx, g.dialect, g.conn, refs)
 }

@@ -13,6 +13,8 @@ type Table struct {
 	EstimatedRows int64
 	// MayHideColumns is true if the catalog shows only the columns that this login is granted, and those may not be all.
 	MayHideColumns bool
+	// GrantsUnknown is true if the catalog cannot tell that. Whether the engine allows SELECT * then does.
+	GrantsUnknown bool
 	// Staged is set for a file.
 	Staged *Staged
 }

@@ -39,9 +39,9 @@ LEFT JOIN (
 ) AS t ON t.name = c.table
 ORDER BY c.table, c.position;
 
--- shop.orders: primary_key, row_count, row_count_change, not_null(status), null_ratio(email), range(amount),
---   range(weight), range(created_at), accepted_values(status), pattern(email), length(status), expression,
---   references(customer_id), freshness(created_at), aggregate(amount)
+-- shop.orders: primary_key, row_count, row_count_change, not_null(status), count(status), null_ratio(email),
+--   range(amount), range(weight), range(created_at), accepted_values(status), pattern(email), length(status),
+--   expression, references(customer_id), freshness(created_at), aggregate(amount)
 SELECT
   COUNT(CASE WHEN "id" IS NULL THEN 1 END) AS "primary_key: null_rows",
   COUNT(*) AS "all: rows",

@@ -42,7 +42,7 @@ WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
   AND c.relname IN ('customers', 'orders')
 ORDER BY c.relname, a.attnum;
 
--- shop.orders: primary_key, row_count, references(customer_id), row_count_change, not_null(status),
+-- shop.orders: primary_key, row_count, references(customer_id), row_count_change, not_null(status), count(status),
 --   null_ratio(email), range(amount), range(weight), range(created_at), accepted_values(status), pattern(email),
 --   length(status), expression, freshness(created_at), aggregate(amount)
 SELECT

@@ -5,13 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -80,12 +78,9 @@ func trust(config *tls.Config, authorityFile string) error {
 	if config == nil {
 		return errors.New("ca_file needs secure=true")
 	}
-	pem, err := os.ReadFile(authorityFile)
-	if err != nil {
+	var err error
+	if config.RootCAs, err = runner.ReadAuthority(authorityFile); err != nil {
 		return fmt.Errorf("ca_file: %w", err)
-	}
-	if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-		return fmt.Errorf("ca_file %q holds no PEM certificate", authorityFile)
 	}
 	return nil
 }
