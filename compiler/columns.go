@@ -181,10 +181,9 @@ func (s *scope) confirmAllColumnsShown() error {
 	if !s.subject.table.GrantsUnknown {
 		return nil
 	}
-	everyColumn := dialects.Select{Columns: []string{"*"}, From: s.subject.name, Where: []string{never}}
-	m := of(dialects.Select{From: everyColumn.As("every_column")}).with("readable", "COUNT(*)")
+	m := of(dialects.Select{From: s.subject.name, Where: []string{never}}).with("", "*")
 	m.why, m.probe = []string{"The query reads no row. The engine refuses it if a column is hidden from this login."}, true
-	_, err := s.measure(m)
+	_, err := s.measureRows(m)
 	if fault, ok := errors.AsType[*plan.Fault](err); ok && fault.Kind == plan.Denied {
 		hidden.Code, hidden.Cause = fault.Code, fault.Cause
 		return hidden

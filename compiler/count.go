@@ -144,7 +144,7 @@ func (c counting) condition(s *scope, col column) (string, error) {
 		if _, err := s.subject.textColumn(col.name); err != nil {
 			return "", err
 		}
-		matches, err := s.Dialect.Matches(s.Dialect.ExactText(col.Operand), c.regex)
+		matches, err := s.matches(col, c.regex)
 		if err != nil {
 			return "", err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -19,9 +20,21 @@ func parsePattern(e entry) []*check {
 		if err != nil {
 			return rowRule{}, err
 		}
-		matches, err := s.Dialect.Matches(s.Dialect.ExactText(c.Operand), re)
+		matches, err := s.matches(c, re)
 		return valueRule(c, "NOT "+matches, fmt.Sprintf("a value of %q that does not match", name)), err
 	})}
+}
+
+// matches takes the engine's shortcut for a simple pattern, if it has one.
+func (s *scope) matches(c column, re *syntax.Regexp) (string, error) {
+	text := s.Dialect.ExactText(c.Operand)
+	matcher, tuned := s.Dialect.(dialects.ShapeMatcher)
+	if shape, simple := dialects.ShapeOf(re); tuned && simple && !s.Options.Plain {
+		if condition, ok := matcher.MatchesShape(text, shape); ok {
+			return condition, nil
+		}
+	}
+	return s.Dialect.Matches(text, re)
 }
 
 func parseRegex(node contract.Node) *syntax.Regexp {

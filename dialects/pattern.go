@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -154,6 +155,8 @@ func (p *patternPrinter) repeat(atom string, least, most int) string {
 			return p.repeat(atom, taken, taken) + p.repeat(atom, least-taken, most)
 		}
 		return p.repeat(atom, taken, p.MaxRepeat) + p.repeat(atom, least-taken, most-p.MaxRepeat)
+	case most < 0 && least < 2:
+		return atom + [...]string{"*", "+"}[least]
 	case most < 0:
 		return fmt.Sprintf("%s{%d,}", atom, least)
 	case most == least:
@@ -203,8 +206,8 @@ func (p *patternPrinter) char(r rune, special string) string {
 	switch {
 	case strings.ContainsRune(special, r):
 		return `\` + string(r)
-	case r == '\n':
-		return `\n`
+	case strings.ContainsRune("\t\n\f\r", r):
+		return strings.Trim(strconv.QuoteRune(r), "'")
 	case unicode.IsPrint(r) && r != unicode.ReplacementChar:
 		return string(r)
 	default:

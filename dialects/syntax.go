@@ -23,6 +23,8 @@ type Syntax struct {
 	NestedComments bool
 	// LineComments lists what starts a comment, besides two dashes.
 	LineComments []string
+	// Refused lists, in lower case, the keywords with which a user's SQL could lift the session's limits.
+	Refused []string
 	// MaxColumns and MaxBytes limit the select list of one statement.
 	MaxColumns, MaxBytes int
 }

@@ -40,6 +40,12 @@ type EstimateHider interface {
 	HideEstimates(rows Select) string
 }
 
+// ShapeMatcher is an engine that can test some simple patterns faster than Matches does.
+type ShapeMatcher interface {
+	// MatchesShape returns false if it has nothing faster for this shape.
+	MatchesShape(text string, shape Shape) (string, bool)
+}
+
 // FreeCounter is an engine that answers COUNT(*) of a whole stored table from its metadata.
 type FreeCounter interface {
 	CountsForFree()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/integration/harness"
+	"github.com/assay-sql/assay/internal/cli"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -30,6 +31,9 @@ func afterAllTests(cleanup func() error) {
 }
 
 func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		os.Exit(cli.Main())
+	}
 	// Without this, Snowflake's driver probes cloud metadata addresses on its first connection.
 	err := os.Setenv("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
 	if err == nil {
@@ -115,5 +119,5 @@ func describe(r plan.Result) string {
 	if r.Fault != nil && r.Fault.Cause != nil {
 		text += "\n" + r.Fault.Cause.Error()
 	}
-	return fmt.Sprintf("%s\n%.3000s", text, r.SQL)
+	return fmt.Sprintf("%s\n%.1500s", text, r.SQL)
 }

@@ -261,7 +261,14 @@ var patternPieces = []string{
 	"[ab]", "[^a]", "[^@]", `[\]\-^]`, "[[:upper:]]", `\p{Han}`, "(a|b)", "(?:ab)", "(|a)", "(?i:é)", "(?s:.)", "(?m:^)", "(?m:$)", `\x00`, `[^\s\S]`,
 }
 
+// shapePieces make patterns that some engines have a faster way to test.
+var shapePieces = []string{"a", "b", "@", "é", `\n`, ".", ".*", ".+", "[^@]+", "[^@]*", "[^@]", "[^@]{2,}", "[a-b]+", "[^a]{1,2}", "[^é]+", "(?s:.*)", `\S+`, "_"}
+
 func drawPattern(t *rapid.T) string {
+	if rapid.Bool().Draw(t, "simple") {
+		pieces := rapid.SliceOfN(rapid.SampledFrom(shapePieces), 1, 4).Draw(t, "pieces")
+		return rapid.SampledFrom([]string{"^", "^", ""}).Draw(t, "start") + strings.Join(pieces, "") + rapid.SampledFrom([]string{"$", "$", ""}).Draw(t, "end")
+	}
 	pattern := rapid.SampledFrom([]string{"^", "", "", "^", "(?i)", "(?i)^", "(?s)^"}).Draw(t, "start")
 	for range rapid.IntRange(1, 3).Draw(t, "pieces") {
 		pattern += patternPieces[rapid.IntRange(0, 1<<20).Draw(t, "piece")%len(patternPieces)]

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"crypto/tls"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -91,6 +92,7 @@ func (c *connection) diagnose(ctx context.Context, err error) *plan.Fault {
 	var fault plan.Fault
 	own, isOwn := errors.AsType[*plan.Fault](err)
 	_, isNetwork := errors.AsType[net.Error](err)
+	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch engines := c.source.Diagnose(err); {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return &plan.Fault{Kind: plan.Cancelled}
@@ -100,6 +102,8 @@ func (c *connection) diagnose(ctx context.Context, err error) *plan.Fault {
 		fault, err = *own, own.Cause
 	case engines != nil:
 		fault = *engines
+	case isUntrusted:
+		fault.Kind, fault.Message = plan.SignIn, "its TLS certificate is not trusted"
 	case isNetwork, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, driver.ErrBadConn):
 		fault.Kind = plan.Unreachable
 	}

@@ -16,7 +16,7 @@ SELECT
     'nullable', 'never null') AS nullability,
   '' AS collated,
   '' AS enforced_keys,
-  '' AS column_grants
+  if(countMatches(t.create_table_query, '[(,] ?`') = COUNT(*) OVER (PARTITION BY c.table), '', 'unknown') AS column_grants
 FROM (
   SELECT
     database,
@@ -32,7 +32,8 @@ LEFT JOIN (
   SELECT
     name,
     engine,
-    total_rows
+    total_rows,
+    create_table_query
   FROM system.tables
   WHERE database = 'shop'
     AND name IN ('customers', 'orders')

@@ -18,7 +18,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	}
 	columns := dialects.Select{Columns: []string{"database", "table", "name", "type", "position"}, From: "system.columns"}.
 		Filtered(inDatabase, dialects.NameIn(d, "table", lookup.Tables...))
-	tables := dialects.Select{Columns: []string{"name", "engine", "total_rows"}, From: "system.tables"}.
+	tables := dialects.Select{Columns: []string{"name", "engine", "total_rows", "create_table_query"}, From: "system.tables"}.
 		Filtered(inDatabase, dialects.NameIn(d, "name", lookup.Tables...))
 	const br = dialects.Break
 	return dialects.Select{
@@ -32,7 +32,9 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 			"t.total_rows AS estimated_rows", "c.name AS column_name", "c.type AS data_type", "'' AS held_type",
 			"if(match(c.type, '^(LowCardinality[(]|SimpleAggregateFunction[(][^,]+, )*(Nullable|Variant|Dynamic)')," + br +
 				"  'nullable', 'never null') AS nullability",
-			"'' AS collated", "'' AS enforced_keys", "'' AS column_grants",
+			"'' AS collated", "'' AS enforced_keys",
+			// The catalog hides columns that are not granted, but the DDL quotes the name of each.
+			"if(countMatches(t.create_table_query, '[(,] ?`') = COUNT(*) OVER (PARTITION BY c.table), '', 'unknown') AS column_grants",
 		},
 		From:    columns.As("c") + br + "LEFT JOIN " + tables.As("t") + " ON t.name = c.table",
 		OrderBy: []string{"c.table", "c.position"},

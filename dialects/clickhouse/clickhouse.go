@@ -22,6 +22,8 @@ func (Dialect) Syntax() dialects.Syntax {
 	return dialects.Syntax{
 		Backticks: true, BackslashInStrings: true, BackslashInNames: true,
 		DollarQuotes: true, DollarTags: true, NestedComments: true, LineComments: []string{"#", "//"},
+		// The server lets a subquery's SETTINGS undo even readonly.
+		Refused:    []string{"settings"},
 		MaxColumns: 1100, MaxBytes: 150_000,
 	}
 }
@@ -53,7 +55,9 @@ var (
 func (Dialect) Types() schema.Vocabulary { return types }
 
 // String implements dialects.Dialect.
-func (d Dialect) String(text string) string { return d.Standard.String(dialects.EscapeBackslashes(text)) }
+func (d Dialect) String(text string) string {
+	return d.Standard.String(dialects.EscapeBackslashes(text))
+}
 
 // Literal implements dialects.Dialect. A number with a point, or with more than 64 bits, would be read as a float.
 func (d Dialect) Literal(value string, t schema.Type) string {

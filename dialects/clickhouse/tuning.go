@@ -53,3 +53,24 @@ func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.S
 
 // CountsForFree implements dialects.FreeCounter.
 func (Dialect) CountsForFree() {}
+
+// MatchesShape implements dialects.ShapeMatcher. The server compiles a pattern to machine code if it never has to
+// backtrack, and many that must, such as the usual ones for an e-mail address, need not when read from the end.
+func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
+	if shape.NeverBacktracks() || !shape.Reversed().NeverBacktracks() {
+		return "", false
+	}
+	matches, err := d.Matches("reverseUTF8("+text+")", shape.Reversed().Regexp())
+	return matches, err == nil
+}
+
+// Sample implements dialects.Sampler. It reads a few rows at offsets that double, so it reaches at least halfway
+// into each part of the table, whatever the part's size.
+func (Dialect) Sample(relation string, estimatedRows int64) dialects.Select {
+	const rowsAtEach = 1024
+	offsets := []string{fmt.Sprint("_part_offset < ", rowsAtEach)}
+	for offset := estimatedRows - rowsAtEach; offset > 64*rowsAtEach; offset /= 2 {
+		offsets = append(offsets, fmt.Sprintf("_part_offset BETWEEN %d AND %d", offset, offset+rowsAtEach))
+	}
+	return dialects.Select{From: relation, Where: []string{"(" + strings.Join(offsets, " OR ") + ")"}}
+}

@@ -90,8 +90,10 @@ func (r Reading) Convert(text string) (string, bool) {
 	}
 }
 
-func when(condition, value string) string { return "CASE WHEN " + condition + " THEN " + value + " END" }
-func tryCast(text, to string) string      { return "TRY_CAST(" + text + " AS " + to + ")" }
+func when(condition, value string) string {
+	return "CASE WHEN " + condition + " THEN " + value + " END"
+}
+func tryCast(text, to string) string { return "TRY_CAST(" + text + " AS " + to + ")" }
 
 func matches(text, pattern string) string {
 	return "regexp_full_match(" + text + ", " + Dialect{}.String(pattern) + ")"

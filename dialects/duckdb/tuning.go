@@ -53,3 +53,8 @@ func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.S
 
 // CountsForFree implements dialects.FreeCounter.
 func (Dialect) CountsForFree() {}
+
+// MatchesShape implements dialects.ShapeMatcher.
+func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
+	return dialects.MatchesByLike(d, text, shape)
+}

@@ -88,3 +88,8 @@ func (Dialect) AdviseKey(relation string, key []string) (statement, gain string)
 	return "CREATE UNIQUE INDEX ON " + relation + " (" + strings.Join(key, ", ") + ")",
 		"the catalog would then prove the key, with no scan"
 }
+
+// MatchesShape implements dialects.ShapeMatcher.
+func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
+	return dialects.MatchesByLike(d, text, shape)
+}

@@ -17,6 +17,7 @@ import (
 // ClickHouse has, besides its administrator, the logins and the cluster of clickHouseUsers and clickHouseConfig.
 var ClickHouse = &Engine{
 	Name: "clickhouse", Dialect: clickhouse.Dialect{}, Start: startClickHouse,
+	Running: "SELECT query FROM system.processes",
 	Spelling: Spelling{
 		Types: map[string]string{
 			"timestamp": "DateTime64(6)", "timestamptz": "DateTime64(6, 'UTC')", "date": "Date32", "time": "Time64(6)",

@@ -36,8 +36,10 @@ type Engine struct {
 	Start    func(context.Context) (Server, error)
 	Spelling Spelling
 	// Skips gives, for each case that this engine cannot judge, the reason.
-	Skips map[string]string
+	Skips     map[string]string
 	Generator *Generator
+	// Running, if set, is a query for the text of the queries that the server is working on.
+	Running string
 	// LooseText is true if its default collation makes keys of different bytes equal.
 	LooseText bool
 	// BadNames lists the property test's column names that it cannot create.

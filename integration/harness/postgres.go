@@ -15,6 +15,7 @@ import (
 // Postgres runs in a zone far from UTC, so that a check which depends on the server's zone shows it.
 var Postgres = &Engine{
 	Name: "postgres", Dialect: postgres.Dialect{}, Start: startPostgres,
+	Running:  "SELECT query FROM pg_stat_activity WHERE state = 'active'",
 	Spelling: Spelling{Types: map[string]string{"string": "text", "double": "double precision", "binary": "bytea"}},
 	Generator: &Generator{
 		Rows: 5_000_000, Numbers: "generate_series(CAST(0 AS bigint), %d - 1) AS n", Quotient: "(%s / %s)",

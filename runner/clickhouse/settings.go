@@ -42,17 +42,15 @@ func helpfulSettings(timeout time.Duration) map[string]string {
 // settingsQuery asks what each setting is, whether this version has it, and whether the login may change it.
 func settingsQuery() string {
 	names := slices.Concat(slices.Sorted(maps.Keys(exactSettings)), slices.Sorted(maps.Keys(helpfulSettings(0))))
-	return "SELECT name, value, readonly, max FROM system.settings WHERE name IN ('" + strings.Join(names, "', '") + "')"
+	return "SELECT name, value, readonly, max, COUNT(*) OVER () FROM system.settings WHERE name IN ('" + strings.Join(names, "', '") + "')"
 }
 
 // chooseSettings refuses a login that is stuck with a setting under which a pass would prove nothing.
 func chooseSettings(current []plan.Row, timeout time.Duration) (driver.Settings, error) {
 	settings, helpful := driver.Settings{}, helpfulSettings(timeout)
 	var stuck []string
-	seen := map[string]bool{}
 	for _, row := range current {
 		name, value, fixed, ceiling := row[0].Text, row[1].Text, row[2].Text != "0", row[3]
-		seen[name] = true
 		switch exact, matters := exactSettings[name]; {
 		case matters && value == exact:
 		case matters && fixed:
@@ -64,11 +62,8 @@ func chooseSettings(current []plan.Row, timeout time.Duration) (driver.Settings,
 		}
 	}
 	// The very settings in question can cut this answer short too, so it must be seen to be whole.
-	for _, name := range []string{"readonly", "limit", "offset", "log_comment", "result_overflow_mode", "final"} {
-		if !seen[name] {
-			stuck = append(stuck, "a limit or filter on results")
-			break
-		}
+	if len(current) == 0 || current[0][4].Text != fmt.Sprint(len(current)) {
+		stuck = append(stuck, "a limit or an offset on every result")
 	}
 	if len(stuck) > 0 {
 		return nil, &plan.Fault{Kind: plan.SignIn, Message: "this login has " + strings.Join(stuck, ", ") + ", under which answers may be partial"}

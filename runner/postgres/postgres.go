@@ -83,6 +83,8 @@ func prelude(session runner.Session, given map[string]string) string {
 	defaults := [][2]string{
 		// Rows that a policy hides would pass unseen. This makes the query fail instead.
 		{"row_security", "off"},
+		// Otherwise a query goes on to its end after the client has gone.
+		{"client_connection_check_interval", "1s"},
 		// The default keeps the planner from sorting a large key in parallel.
 		{"parallel_tuple_cost", "0.005"},
 	}
@@ -118,7 +120,10 @@ func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
 	pg := pooled.Conn().PgConn()
 	results, err := pg.ExecBatch(ctx, &batch).ReadAll()
 	if err != nil {
-		if ctx.Err() == nil && !pg.IsClosed() {
+		if _, refused := errors.AsType[*pgconn.PgError](err); pg.IsClosed() && !refused {
+			return nil, &plan.Fault{Kind: plan.Unreachable, Cause: err}
+		}
+		if ctx.Err() == nil {
 			_ = pg.Exec(ctx, "ROLLBACK").Close() // if this fails too, the pool drops the connection
 		}
 		return nil, err

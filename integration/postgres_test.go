@@ -1,0 +1,86 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/assay-sql/assay"
+	"github.com/assay-sql/assay/integration/harness"
+	"github.com/assay-sql/assay/plan"
+)
+
+func addOption(name, value string) func(*url.URL) {
+	return func(u *url.URL) { *u = *harness.WithOption(*u, name, value) }
+}
+
+func TestPostgresGrants(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Postgres)
+	role := box.Schema
+	must(t, box.Run(t.Context(),
+		fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", role, harness.Password),
+		"CREATE TABLE t (id int, secret text NOT NULL)", "CREATE TABLE locked (id int PRIMARY KEY)",
+		"CREATE TABLE filtered AS SELECT 1 AS id, n AS owner FROM generate_series(1, 2) AS n",
+		"ALTER TABLE filtered ENABLE ROW LEVEL SECURITY", "CREATE POLICY mine ON filtered USING (owner = 1)",
+		"GRANT USAGE ON SCHEMA "+box.Schema+" TO "+role, "GRANT SELECT (id) ON t TO "+role, "GRANT SELECT ON filtered TO "+role))
+	t.Cleanup(func() { must(t, box.Run(context.Background(), "DROP OWNED BY "+role, "DROP ROLE "+role)) })
+	const contracts = `
+{table: t, strict: true, columns: [id], expect: [not_null: [id, secret], length: {column: secret, max: 1}]}
+---
+{table: locked, expect: [primary_key: id]}
+---
+{table: filtered, expect: [unique: id]}
+`
+	var options assay.Options
+	options.KeepGoing = true
+	limited := through(t, box, asUser(role))
+	conformanceCase{Want: map[string]string{
+		"no_unexpected_columns": "fail: secret", "not_null(id)": "pass", "not_null(secret)": "error: may not read",
+		"length(secret)": "error: may not read", "primary_key": "error: may not read", "unique(id)": "error: row policy",
+	}}.compare(t, "limited", check(t, limited, contracts, options))
+	if !check(t, through(t, limited, addOption("row_security", "on")), "{table: filtered, expect: [unique: id]}", options).Passed() {
+		t.Error("row_security=on should check the rows that the login sees")
+	}
+}
+
+func TestPostgresSQLCannotWrite(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Postgres)
+	must(t, box.Run(t.Context(), "CREATE TABLE t AS SELECT 1 AS id", "CREATE SEQUENCE s",
+		"CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM t RETURNING 0'"))
+	for _, query := range []string{
+		"SELECT wipe()", "SELECT nextval('s')", "SELECT 0 INTO copy", "SELECT lo_create(0)", "SELECT id FROM t FOR UPDATE",
+		"WITH gone AS (DELETE FROM t RETURNING 0) SELECT * FROM gone",
+		"SELECT length(set_config('transaction_read_only', 'off', false)) + wipe()",
+	} {
+		wantFault(t, check(t, box, "{table: t, expect: [sql: {query: "+yamlText(query)+"}]}", assay.Options{}), plan.Rejected)
+	}
+	if !check(t, box, "{table: t, expect: [row_count: {min: 1}]}", assay.Options{}).Passed() {
+		t.Error("the table was written to")
+	}
+}
+
+func TestPostgresSplitsAKeyThatDoesNotFit(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Postgres)
+	must(t, box.Run(t.Context(), "CREATE TABLE t AS SELECT md5((n % 99997)::text) AS id FROM generate_series(0, 99999) AS n", "ANALYZE t"))
+	tight := through(t, through(t, box, addOption("work_mem", "1MB")), addOption("temp_file_limit", "0"))
+	report, queries := sent(t, tight, "{table: t, expect: [primary_key: id, row_count: {min: 100000}]}", assay.Options{})
+	conformanceCase{Want: map[string]string{"primary_key": "fail duplicate_keys=3 duplicate_rows=3"}}.compare(t, "tight", report)
+	if !strings.Contains(strings.Join(queries, ""), "Part 4 of") {
+		t.Error("the key was not split")
+	}
+}
+
+func TestPostgresSessionIsTagged(t *testing.T) {
+	t.Parallel()
+	rows, err := newSandbox(t, harness.Postgres).Query(t.Context(),
+		"SELECT current_setting('application_name'), current_setting('transaction_read_only'), current_setting('statement_timeout')")
+	must(t, err)
+	if got := rows[0][0].Text + " " + rows[0][1].Text + " " + rows[0][2].Text; got != "assay on 10min" {
+		t.Errorf("the session is %q", got)
+	}
+}

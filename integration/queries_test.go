@@ -1,0 +1,94 @@
+package integration
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/assay-sql/assay"
+	"github.com/assay-sql/assay/integration/harness"
+	"github.com/assay-sql/assay/plan"
+)
+
+// sent runs contracts and returns the queries that were sent.
+func sent(t *testing.T, box *harness.Sandbox, contracts string, options assay.Options) (*plan.Report, []string) {
+	t.Helper()
+	var queries []string
+	report := check(t, watch(box, func(sql string) { queries = append(queries, sql) }), contracts, options)
+	return report, queries
+}
+
+func wantQueries(t *testing.T, box *harness.Sandbox, want int, contracts string) *plan.Report {
+	t.Helper()
+	report, queries := sent(t, box, contracts, assay.Options{})
+	if len(queries) != want || !report.Passed() {
+		t.Errorf("want %d queries and a pass, got %d and outcome %d:\n%s", want, len(queries), report.Outcome(), strings.Join(queries, "\n\n"))
+	}
+	return report
+}
+
+func TestNumberOfQueries(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		var columnsOnly string
+		for _, name := range []string{"t", "u", "v"} {
+			must(t, box.Create(t.Context(), parseTable(name+"(id bigint, s string)", [][]*string{{new("1"), new("a")}})))
+			columnsOnly += "---\n{table: " + name + ", columns: [{name: id, type: bigint, nullable: true}, s]}\n"
+		}
+		wantQueries(t, box, 0, "table: t")
+		wantQueries(t, box, 1, columnsOnly)
+		// The catalog, one scan, and the key.
+		wantQueries(t, box, 3, `
+table: t
+expect:
+  - primary_key: id
+  - row_count: {min: 1}
+  - not_null: [id, s]
+  - null_ratio: {column: s, max: 0}
+  - {range: {column: id, min: 1}, where: id > 0}
+  - accepted_values: {column: s, values: [a]}
+  - pattern: {column: s, regex: a}
+  - length: {column: s, max: 1}
+  - expression: id > 0
+  - aggregate: {function: sum, column: id, min: 1}
+`)
+	})
+}
+
+func TestCatalogProofs(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		if engine.Generator == nil || engine.Generator.Enforce == "" {
+			t.Skip("the engine enforces no key")
+		}
+		box := newSandbox(t, engine)
+		must(t, box.Create(t.Context(), parseTable("t(id bigint not null, n integer)", [][]*string{{new("1"), new("1")}})))
+		must(t, box.Run(t.Context(), fmt.Sprintf(engine.Generator.Enforce, "t")))
+		// The catalog, and the query of no rows that confirms the right to read.
+		for _, result := range wantQueries(t, box, 2, "{table: t, expect: [primary_key: id, unique: [n, id]]}").Tables[0].Results[1:] {
+			if !strings.Contains(result.Reason, "proved by the catalog") || !strings.Contains(result.SQL, "1 = 0") {
+				t.Errorf("want a proof, got %s", describe(result))
+			}
+		}
+	})
+}
+
+// TestLargeContracts goes well beyond real use, and past what fits into one statement.
+func TestLargeContracts(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		wide := harness.Table{Name: "wide", Rows: [][]*string{nil}}
+		contract := "table: wide\nexpect:\n"
+		for i := range 1000 {
+			wide.Columns, wide.Rows[0] = append(wide.Columns, harness.Column{Name: fmt.Sprint("c", i), Type: "integer"}), append(wide.Rows[0], new("5"))
+			contract += fmt.Sprintf("  - {range: {column: c%d, max: %d}, where: c%[1]d > 0}\n", i, 1003-i)
+		}
+		must(t, box.Create(t.Context(), wide))
+		must(t, box.Create(t.Context(), parseTable("codes(code string)", [][]*string{{new("a-fairly-long-code-number-9999")}, {new("other")}})))
+		contract += "---\ntable: codes\nexpect:\n  - accepted_values:\n      column: code\n      values:\n"
+		for i := range 10_000 {
+			contract += fmt.Sprintf("        - a-fairly-long-code-number-%d\n", i)
+		}
+		want := map[string]string{"range(c998)": "pass rows=1", "range(c999)": "fail failing_rows=1", "accepted_values(code)": "fail failing_rows=1 rows=2"}
+		conformanceCase{Want: want}.compare(t, "planned", check(t, box, contract, assay.Options{}))
+	})
+}
