@@ -24,6 +24,7 @@ type jsonReport struct {
 
 type jsonCheck struct {
 	Table    string        `json:"table"`
+	Source   string        `json:"source,omitempty"`
 	Name     string        `json:"name"`
 	Kind     string        `json:"kind"`
 	Status   string        `json:"status"`
@@ -52,17 +53,23 @@ type jsonWindow struct {
 }
 
 // JSON writes the report as one JSON object.
-func JSON(w io.Writer, report *plan.Report) error {
+func JSON(w io.Writer, report *plan.Report) error { return writeJSON(w, jsonOf(report)) }
+
+func jsonOf(report *plan.Report) jsonReport {
 	out := jsonReport{Version: jsonVersion, Passed: report.Passed(), Checks: []jsonCheck{}, Skipped: []jsonSkip{}, BlockingIssues: []string{}}
-	for _, table := range report.Tables {
+	for i, title := range Titles(report) {
+		table, source := report.Tables[i], ""
+		if title != table.Table {
+			source = table.Source
+		}
 		for _, r := range table.Results {
 			out.Checks = append(out.Checks, jsonCheck{
-				Table: table.Table, Name: r.Name, Kind: r.Kind, Status: r.Status.String(), Passed: r.Status == plan.Pass,
+				Table: table.Table, Source: source, Name: r.Name, Kind: r.Kind, Status: r.Status.String(), Passed: r.Status == plan.Pass,
 				Severity: r.Severity.String(), Observed: r.Observed, Expected: r.Expected, Reason: r.Reason,
 				SQL: r.SQL, RowsSQL: r.RowsSQL, Samples: r.Samples,
 			})
 			if report.Blocks(r) {
-				out.BlockingIssues = append(out.BlockingIssues, table.Table+": "+r.Name+": "+r.Reason)
+				out.BlockingIssues = append(out.BlockingIssues, title+": "+r.Name+": "+r.Reason)
 			}
 		}
 		for _, skip := range table.Skipped {
@@ -76,6 +83,10 @@ func JSON(w io.Writer, report *plan.Report) error {
 			out.Windows = append(out.Windows, entry)
 		}
 	}
+	return out
+}
+
+func writeJSON[T any](w io.Writer, out T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

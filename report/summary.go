@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,9 +11,36 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
+// grade is what a check means for its run, in the word that every format shows.
+type grade string
+
+const (
+	passed    grade = "pass"
+	failed    grade = "fail"
+	warned    grade = "warn"
+	unchecked grade = "error"
+	skipped   grade = "skip"
+)
+
+func gradeOf(report *plan.Report, result plan.Result) grade {
+	switch {
+	case result.Status == plan.Pass:
+		return passed
+	case result.Status == plan.Error:
+		return unchecked
+	case report.Blocks(result):
+		return failed
+	}
+	return warned
+}
+
 // Tally counts a run's checks by what came of them.
 type Tally struct {
-	Passed, Failed, Advisory, Errors, Skipped int
+	Passed   int `json:"passed"`
+	Failed   int `json:"failed"`
+	Advisory int `json:"advisory"`
+	Errors   int `json:"errors"`
+	Skipped  int `json:"skipped"`
 }
 
 // Count tallies some tables of a report. A failure that does not fail the run counts as Advisory.
@@ -21,12 +49,12 @@ func Count(report *plan.Report, tables ...plan.TableReport) Tally {
 	for _, table := range tables {
 		t.Skipped += len(table.Skipped)
 		for _, result := range table.Results {
-			switch {
-			case result.Status == plan.Pass:
+			switch gradeOf(report, result) {
+			case passed:
 				t.Passed++
-			case result.Status == plan.Error:
+			case unchecked:
 				t.Errors++
-			case report.Blocks(result):
+			case failed:
 				t.Failed++
 			default:
 				t.Advisory++
@@ -55,19 +83,43 @@ func Verdict(outcome plan.Outcome) string {
 	return map[plan.Outcome]string{plan.Passed: "PASSED", plan.Failed: "FAILED", plan.Incomplete: "INCOMPLETE"}[outcome]
 }
 
+// OutcomeName is the Verdict as programs are given it.
+func OutcomeName(outcome plan.Outcome) string { return strings.ToLower(Verdict(outcome)) }
+
 // Summary is a run in one line, without its verdict.
 func Summary(report *plan.Report) string {
-	tables := "1 table"
-	if len(report.Tables) != 1 {
-		tables = fmt.Sprintf("%d tables", len(report.Tables))
+	return fmt.Sprintf("%s (%s, %s)", Count(report, report.Tables...), countTables(len(report.Tables)), report.Duration.Round(time.Millisecond))
+}
+
+func countTables(n int) string {
+	if n == 1 {
+		return "1 table"
 	}
-	return fmt.Sprintf("%s (%s, %s)", Count(report, report.Tables...), tables, report.Duration.Round(time.Millisecond))
+	return fmt.Sprintf("%d tables", n)
+}
+
+// Titles names each table of a report. Where one name stands for tables on several sources, it adds the source.
+func Titles(report *plan.Report) []string {
+	first, ambiguous := map[string]string{}, map[string]bool{}
+	for _, table := range report.Tables {
+		if table.Source != "" {
+			first[table.Table] = cmp.Or(first[table.Table], table.Source)
+			ambiguous[table.Table] = ambiguous[table.Table] || first[table.Table] != table.Source
+		}
+	}
+	titles := make([]string, len(report.Tables))
+	for i, table := range report.Tables {
+		if titles[i] = table.Table; ambiguous[table.Table] && table.Source != "" {
+			titles[i] += " on " + table.Source
+		}
+	}
+	return titles
 }
 
 // Covers says which rows an incremental run looked at.
 func Covers(window *plan.Window) string {
 	if window.Since == "" {
-		return "all rows, since " + window.Reason
+		return "all rows, because " + window.Reason
 	}
 	return fmt.Sprintf("rows with %s >= %s", window.Column, window.Since)
 }

@@ -27,7 +27,7 @@ const (
 )
 
 func (s Style) paint(c colour, text string) string {
-	if !s.Colour || text == "" {
+	if !s.Colour || c == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
@@ -39,8 +39,8 @@ func Text(w io.Writer, report *plan.Report) error { return Style{}.Text(w, repor
 // Text writes the report in this style.
 func (s Style) Text(w io.Writer, report *plan.Report) error {
 	out := bufio.NewWriter(w)
-	for _, table := range report.Tables {
-		s.writeTable(out, report, table)
+	for i, title := range Titles(report) {
+		s.writeTable(out, report, title, report.Tables[i])
 	}
 	if err := s.Summary(out, report); err != nil {
 		return err
@@ -51,9 +51,12 @@ func (s Style) Text(w io.Writer, report *plan.Report) error {
 // Summary writes the last line of Text.
 func (s Style) Summary(w io.Writer, report *plan.Report) error {
 	outcome := report.Outcome()
-	c := map[plan.Outcome]colour{plan.Passed: green, plan.Failed: red, plan.Incomplete: purple}[outcome]
-	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(c, Verdict(outcome)), Summary(report))
+	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(colourOf(outcome), Verdict(outcome)), Summary(report))
 	return err
+}
+
+func colourOf(outcome plan.Outcome) colour {
+	return map[plan.Outcome]colour{plan.Passed: green, plan.Failed: red, plan.Incomplete: purple}[outcome]
 }
 
 const (
@@ -64,8 +67,8 @@ const (
 	indent    = "         "
 )
 
-func (s Style) writeTable(out *bufio.Writer, report *plan.Report, table plan.TableReport) {
-	heading := s.paint(bold, Printable(table.Table))
+func (s Style) writeTable(out *bufio.Writer, report *plan.Report, title string, table plan.TableReport) {
+	heading := s.paint(bold, Printable(title))
 	if table.Window != nil {
 		heading += s.paint(faint, "  "+Printable(Covers(table.Window)))
 	}
@@ -85,18 +88,15 @@ func (s Style) writeTable(out *bufio.Writer, report *plan.Report, table plan.Tab
 		if remark != "" {
 			name = fmt.Sprintf("%-*s  ", min(width, maxNameWidth), name)
 		}
-		if remarkColour != "" {
-			remark = s.paint(remarkColour, remark)
-		}
-		fmt.Fprintf(out, "  %s  %s%s\n", s.paint(c, fmt.Sprintf("%-5s", label)), name, remark)
+		fmt.Fprintf(out, "  %s  %s%s\n", s.paint(c, fmt.Sprintf("%-5s", label)), name, s.paint(remarkColour, remark))
 	}
 	for _, result := range table.Results {
-		switch {
-		case result.Status == plan.Pass:
+		switch gradeOf(report, result) {
+		case passed:
 			line(green, "pass", result.Name, faint, passRemark(result))
-		case result.Status == plan.Error:
+		case unchecked:
 			line(purple, "ERROR", result.Name, "", result.Reason)
-		case report.Blocks(result):
+		case failed:
 			line(red, "FAIL", result.Name, "", result.Reason)
 			s.writeFailure(out, result)
 		default:

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/assay-sql/assay/plan"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+// pages are parsed on first use, since most runs write none.
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"chart": chartOf, "moment": moment, "clip": clip, "tables": countTables, "grade": outcomeGrade, "verdict": Verdict,
+		"issues":  func(report *plan.Report, page string) issuesView { return issuesOf(viewOf(report, nil), page) },
+		"summary": Summary,
+	}).ParseFS(templateFiles, "templates/*"))
+})
+
+// HTML writes the report as one page that needs no other file, no network and no script.
+func HTML(w io.Writer, report *plan.Report) error { return Page{}.HTML(w, report) }
+
+// Page is what a history adds to the HTML of a report.
+type Page struct {
+	Trends Trends
+	// Caption says which run it is.
+	Caption string
+	// Home is the address of the status page, if there is one to link to.
+	Home string
+}
+
+// HTML writes the report on this page.
+func (p Page) HTML(w io.Writer, report *plan.Report) error {
+	// Beyond this many tables, those that passed start folded.
+	const fewTables = 5
+	view := viewOf(report, p.Trends)
+	return pages().ExecuteTemplate(w, "report.html", struct {
+		Page
+		Run    runView
+		Issues issuesView
+		Folded bool
+	}{p, view, issuesOf(view, ""), len(view.Tables) > fewTables})
+}
+
+// issuesView lists the first checks that need attention, each with a link to its table.
+type issuesView struct {
+	Shown []issue
+	More  int
+}
+
+type issue struct {
+	checkView
+	Table, Link string
+}
+
+func issuesOf(run runView, page string) issuesView {
+	const most = 12
+	var all []issue
+	for _, wanted := range []grade{failed, unchecked, warned} {
+		for i, table := range run.Tables {
+			for _, c := range table.Checks {
+				if c.Grade == wanted {
+					all = append(all, issue{c, table.Title, fmt.Sprintf("%s#table-%d", page, i)})
+				}
+			}
+		}
+	}
+	return issuesView{all[:min(len(all), most)], max(len(all)-most, 0)}
+}
+
+// Status is the state of a scheduler.
+type Status struct {
+	Now       time.Time
+	Schedules []ScheduleStatus
+	// Warnings say what is wrong with the scheduler itself.
+	Warnings []string
+}
+
+// ScheduleStatus is the state of one schedule.
+type ScheduleStatus struct {
+	Name, Timetable string
+	Running         bool
+	// LastSuccess is zero if there was none.
+	Next, LastSuccess time.Time
+	// Latest is nil before the first run. Its ID is zero if it could not be recorded.
+	Latest *Run
+	// Recent holds the latest runs, oldest first.
+	Recent []Stamp
+}
+
+// Stamp is a run in brief.
+type Stamp struct {
+	ID      int64
+	Started time.Time
+	Outcome plan.Outcome
+}
+
+// HTML writes the status page, which links to each run as runs/ID.
+func (s Status) HTML(w io.Writer) error { return pages().ExecuteTemplate(w, "status.html", s) }

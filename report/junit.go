@@ -1,0 +1,119 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/assay-sql/assay/plan"
+)
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr"`
+}
+
+type junitRun struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Time   string       `xml:"time,attr"`
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Timestamp string      `xml:"timestamp,attr"`
+	Cases     []junitCase `xml:"testcase"`
+	Output    string      `xml:"system-out,omitempty"`
+}
+
+type junitCase struct {
+	Class   string     `xml:"classname,attr"`
+	Name    string     `xml:"name,attr"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
+	Output  string     `xml:"system-out,omitempty"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Details string `xml:",chardata"`
+}
+
+func countJUnit(name string, t Tally) junitCounts {
+	return junitCounts{name, t.Passed + t.Failed + t.Advisory + t.Errors + t.Skipped, t.Failed, t.Errors, t.Skipped}
+}
+
+// JUnit writes one suite for each table and one case for each check. A failure that does not fail the run is a case
+// that passes and says so in its output, so that a CI system reaches the same verdict as the exit code.
+func JUnit(w io.Writer, report *plan.Report) error {
+	run := junitRun{junitCounts: countJUnit("assay", Count(report, report.Tables...)), Time: fmt.Sprintf("%.3f", report.Duration.Seconds())}
+	for i, title := range Titles(report) {
+		table := report.Tables[i]
+		suite := junitSuite{junitCounts: countJUnit(Printable(title), Count(report, table)), Timestamp: report.Started.UTC().Format(time.RFC3339)}
+		if table.Window != nil {
+			suite.Output = Printable(Covers(table.Window))
+		}
+		for _, result := range table.Results {
+			c := junitCase{Class: suite.Name, Name: Printable(result.Name)}
+			note := &junitNote{Printable(result.Reason), result.Kind, junitDetails(result)}
+			switch gradeOf(report, result) {
+			case failed:
+				c.Failure = note
+			case unchecked:
+				c.Error = note
+			case warned:
+				c.Output = "advisory failure: " + note.Message + "\n" + note.Details
+			default:
+				c.Output = Printable(passRemark(result))
+			}
+			suite.Cases = append(suite.Cases, c)
+		}
+		for _, skip := range table.Skipped {
+			suite.Cases = append(suite.Cases, junitCase{Class: suite.Name, Name: Printable(skip.Name), Skipped: &junitNote{Message: Printable(skip.Reason)}})
+		}
+		run.Suites = append(run.Suites, suite)
+	}
+	text, err := xml.MarshalIndent(run, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	}
+	return err
+}
+
+func junitDetails(result plan.Result) string {
+	var details strings.Builder
+	add := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(&details, "%s%s\n", label, text)
+		}
+	}
+	observed, expected := Differences(result)
+	add("observed: ", Printable(observed.String()))
+	add("expected: ", Printable(expected.String()))
+	for _, sample := range result.Samples {
+		add("sample: ", Printable(sample.String()))
+	}
+	add("failing rows:\n", printableLines(result.RowsSQL))
+	return details.String()
+}
+
+// printableLines is Printable for SQL, which keeps its layout.
+func printableLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		cells := strings.Split(line, "\t")
+		for j, cell := range cells {
+			cells[j] = Printable(cell)
+		}
+		lines[i] = strings.Join(cells, "\t")
+	}
+	return strings.Join(lines, "\n")
+}

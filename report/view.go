@@ -1,0 +1,82 @@
+package report
+
+import (
+	"time"
+
+	"github.com/assay-sql/assay/plan"
+)
+
+// runView is a report as Markdown and HTML lay it out. Its names and reasons are printable.
+type runView struct {
+	Grade    grade
+	Verdict  string
+	Tally    Tally
+	Started  time.Time
+	Duration time.Duration
+	Tables   []tableView
+}
+
+type tableView struct {
+	Title, Source, Contract, Window string
+	Grade                           grade
+	Tally                           Tally
+	// Quiet is true if every check ran and passed.
+	Quiet  bool
+	Checks []checkView
+}
+
+type checkView struct {
+	Name, Reason       string
+	Grade              grade
+	Observed, Expected plan.Fields
+	SQL, RowsSQL       string
+	Samples            []string
+	Trend              []Point
+}
+
+// NeedsAttention is true for a check that failed or could not be checked.
+func (c checkView) NeedsAttention() bool { return c.Grade != passed && c.Grade != skipped }
+
+func outcomeGrade(outcome plan.Outcome) grade {
+	return map[plan.Outcome]grade{plan.Passed: passed, plan.Failed: failed, plan.Incomplete: unchecked}[outcome]
+}
+
+func viewOf(report *plan.Report, trends Trends) runView {
+	view := runView{
+		Grade: outcomeGrade(report.Outcome()), Verdict: Verdict(report.Outcome()), Tally: Count(report, report.Tables...),
+		Started: report.Started, Duration: report.Duration.Round(time.Millisecond),
+	}
+	for i, title := range Titles(report) {
+		table := report.Tables[i]
+		t := tableView{
+			Title: Printable(title), Source: Printable(table.Source), Contract: Printable(table.Contract),
+			Grade: outcomeGrade(report.TableOutcome(table)), Tally: Count(report, table),
+		}
+		switch t.Quiet = t.Tally == (Tally{Passed: t.Tally.Passed}); {
+		case len(table.Results) == 0:
+			t.Grade = skipped
+		case t.Grade == passed && t.Tally.Advisory > 0:
+			t.Grade = warned
+		}
+		if table.Window != nil {
+			t.Window = Printable(Covers(table.Window))
+		}
+		for _, result := range table.Results {
+			c := checkView{
+				Name: Printable(result.Name), Reason: Printable(result.Reason), Grade: gradeOf(report, result),
+				SQL: printableLines(result.SQL), RowsSQL: printableLines(result.RowsSQL),
+				Trend: trends[Series{table.Source, table.Table, result.Name}],
+			}
+			c.Observed, c.Expected = Differences(result)
+			for _, sample := range result.Samples {
+				c.Samples = append(c.Samples, clip(sample.String()))
+			}
+			t.Checks = append(t.Checks, c)
+		}
+		for _, skip := range table.Skipped {
+			t.Checks = append(t.Checks, checkView{Name: Printable(skip.Name), Reason: Printable(skip.Reason), Grade: skipped})
+		}
+		view.Tables = append(view.Tables, t)
+	}
+	return view
+}
