@@ -7,15 +7,17 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
+// TransferRowCount is the kind of check that a Transfer adds.
+const TransferRowCount = "transfer_row_count"
+
 // Transfer is what a pipeline step reports of a copy into a table.
 type Transfer struct {
 	SourceRows, TransferredRows int64
 }
 
 func (t *Transfer) check() *check {
-	const kind = "transfer_row_count"
 	expected := plan.Fields{}.With("source_row_count", plan.Count(t.SourceRows)).With("transferred_row_count", plan.Count(t.TransferredRows))
-	return &check{name: kind, kind: kind, expected: expected, judge: func(s *scope) (verdict, error) {
+	return &check{name: TransferRowCount, kind: TransferRowCount, expected: expected, judge: func(s *scope) (verdict, error) {
 		rows, err := s.rows(dialects.Select{From: s.subject.sql})
 		if err != nil {
 			return verdict{}, err

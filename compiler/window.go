@@ -70,28 +70,37 @@ func (s *scope) measureWindow() (*window, error) {
 		return nil, err
 	}
 	w := &window{Window: plan.Window{Column: t.column.name, Reason: "there is no mark from an earlier run"}}
-	var start *big.Rat
-	var startErr, markErr error
+	// A run that was told where to start has not seen the rows before that, so it leaves no mark.
 	if s.Options.Since != "" {
-		point, sc, ok := parsePoint(s.Options.Since)
+		start, sc, ok := parsePoint(s.Options.Since)
 		if !ok || sc != t.scale {
 			return nil, fmt.Errorf("--since %s is not %s, as column %q is", s.Options.Since, t.scale, t.column.name)
 		}
-		start = point
-	} else if s.Memory.Mark != nil {
-		start, w.Reason, startErr = t.resume(*s.Memory.Mark)
+		t.start(w, start)
+		return w, nil
 	}
-	// A run that was told where to start has not seen the rows before that, so it leaves no mark.
-	if s.Options.TakeMark && s.Options.Since == "" {
-		w.Next, markErr = t.takeMark()
+	var resumed, highest *big.Rat
+	var resumeErr, highestErr error
+	if s.Memory.Mark != nil {
+		resumed, w.Reason, resumeErr = t.resume(*s.Memory.Mark)
 	}
-	if err := firstFailure(startErr, markErr); err != nil {
+	if s.Options.TakeMark {
+		highest, highestErr = t.highest()
+	}
+	if err := firstFailure(resumeErr, highestErr); err != nil {
 		return nil, err
 	}
-	if start != nil {
-		w.Since, w.Reason, w.condition = t.scale.format(start), "", t.from(start)
+	if resumed != nil {
+		t.start(w, t.lookBack(resumed))
 	}
-	return w, nil
+	if highest != nil {
+		w.Next, err = t.markAt(highest, resumed)
+	}
+	return w, err
+}
+
+func (t *timeline) start(w *window, point *big.Rat) {
+	w.Since, w.Reason, w.condition = t.scale.format(point), "", t.from(point)
 }
 
 func (s *scope) timeline() (*timeline, error) {
@@ -131,45 +140,61 @@ func (t *timeline) from(point *big.Rat) string {
 	return anyOf(from, t.Dialect.IsNaN(t.column.Operand), t.column.SQL+" IS NULL")
 }
 
-func (t *timeline) rowsBelow(mark *big.Rat) (start *big.Rat, rows int64, err error) {
-	start = new(big.Rat).Sub(mark, t.lookback)
-	counts, err := t.count(of(t.covered.Filtered(t.below(start))).with("rows below the mark", "COUNT(*)"))
+// lookBack returns where a run that goes on from a mark starts.
+func (t *timeline) lookBack(mark *big.Rat) *big.Rat { return new(big.Rat).Sub(mark, t.lookback) }
+
+// rowsBelow counts those of some rows that a run going on from the mark would not look at.
+func (t *timeline) rowsBelow(mark *big.Rat, among dialects.Select) (int64, error) {
+	counts, err := t.count(of(among.Filtered(t.below(t.lookBack(mark)))).with("rows below the mark", "COUNT(*)"))
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
-	return start, counts[0], nil
+	return counts[0], nil
 }
 
-// resume returns where to start, or the reason why every row has to be looked at.
+// resume returns the mark's point if it still holds, or else the reason why every row has to be looked at.
 func (t *timeline) resume(mark plan.Mark) (*big.Rat, string, error) {
 	point, sc, ok := parsePoint(mark.Value)
 	if !ok || sc != t.scale {
 		return nil, "the column's type has changed since the mark was taken", nil
 	}
-	start, rows, err := t.rowsBelow(point)
+	rows, err := t.rowsBelow(point, t.covered)
 	if err != nil || rows == mark.RowsBelow {
-		return start, "", err
+		return point, "", err
 	}
 	return nil, fmt.Sprintf("the rows below the mark were %d and are now %d", mark.RowsBelow, rows), nil
 }
 
-// takeMark returns nil if the column has no finite value.
-func (t *timeline) takeMark() (*plan.Mark, error) {
-	highest := t.covered.Filtered(t.column.SQL + " IS NOT NULL")
-	highest.OrderBy, highest.Limit = []string{t.column.SQL + " DESC"}, 1
-	rows, err := t.measureRows(of(highest).with("mark", onScale(t.Dialect, t.column.Operand)))
+// highest returns nil if the column's highest value is not finite, or if it has none.
+func (t *timeline) highest() (*big.Rat, error) {
+	top := t.covered.Filtered(t.column.SQL + " IS NOT NULL")
+	top.OrderBy, top.Limit = []string{t.column.SQL + " DESC"}, 1
+	rows, err := t.measureRows(of(top).with("mark", onScale(t.Dialect, t.column.Operand)))
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	point, finite := rows[0][0].Number()
-	if !finite {
+	switch {
+	case !finite:
 		return nil, nil
+	case t.scale != instants:
+		return point, nil
+	case point.Cmp(pointAt(t.Options.Now)) > 0:
+		return pointAt(t.Options.Now), nil
 	}
-	if t.scale == instants {
-		if point = floor(point); point.Cmp(pointAt(t.Options.Now)) > 0 {
-			point = pointAt(t.Options.Now)
+	return floor(point), nil
+}
+
+// markAt counts below a new mark only what has been checked or is about to be: the old mark's rows, and those in this
+// run's window. A fresh count would take in a late row that came after the old mark was confirmed, and that no run saw.
+func (t *timeline) markAt(point, resumed *big.Rat) (*plan.Mark, error) {
+	among, earlier := t.covered, int64(0)
+	if resumed != nil {
+		if point.Cmp(resumed) <= 0 {
+			return t.Memory.Mark, nil
 		}
+		among, earlier = among.Filtered(t.from(t.lookBack(resumed))), t.Memory.Mark.RowsBelow
 	}
-	_, below, err := t.rowsBelow(point)
-	return &plan.Mark{Value: t.scale.format(point), RowsBelow: below}, err
+	rows, err := t.rowsBelow(point, among)
+	return &plan.Mark{Value: t.scale.format(point), RowsBelow: earlier + rows}, err
 }

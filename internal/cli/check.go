@@ -1,23 +1,35 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/internal/pipeline"
+	"github.com/assay-sql/assay/internal/session"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 	"github.com/assay-sql/assay/runner"
 )
 
-func checkingCommands() []*cobra.Command { return []*cobra.Command{newCheck(), newSQL()} }
+func checkingCommands() []*cobra.Command {
+	return []*cobra.Command{newCheck(), newSQL(), newHistory()}
+}
 
 type checkFlags struct {
 	taskFlags
 	outputFlags
-	failOn               string
-	keepGoing            bool
-	samples, concurrency int
+	failOn, session                                    string
+	keepGoing, record, acceptBaseline, requireContract bool
+	samples, concurrency, retries                      int
 }
 
 func newCheck() *cobra.Command {
@@ -29,7 +41,9 @@ func newCheck() *cobra.Command {
 		Example: `  assay check examples/shop
   assay check --source clickhouse://checker@ch.internal:9440/shop?secure=true
   assay check contracts/orders.yaml --table staging.orders --format json --output result.json
-  assay check --select 'shop.fct_*' --only columns`,
+  assay check --select 'shop.fct_*' --only columns
+  assay check --source warehouse --since last --record
+  assay check --session written.json --format json`,
 		RunE: f.run,
 	}
 	f.taskFlags.addTo(cmd)
@@ -39,45 +53,120 @@ func newCheck() *cobra.Command {
 	flags.BoolVar(&f.keepGoing, "keep-going", false, "after a blocking failure of a table's columns, run its other checks too")
 	flags.IntVar(&f.samples, "samples", 0, "show up to `N` failing rows of each failure: the key and the offending columns")
 	flags.IntVar(&f.concurrency, "concurrency", runner.DefaultConcurrency, "run up to `N` queries at once on each source")
+	flags.IntVar(&f.retries, "retries", 0, "try a source that cannot be reached up to `N` more times")
+	flags.StringVar(&f.session, "session", "", "check only the tables that the JSON in `FILE` names as written (- reads stdin)")
+	flags.BoolVar(&f.requireContract, "require-contract", false, "with --session, make a table that has no contract an error")
+	flags.BoolVar(&f.record, "record", false, "write the run to the history")
+	flags.BoolVar(&f.acceptBaseline, "accept-baseline", false, "take the row counts as the new baselines of row_count_change (implies --record)")
+	cmd.MarkFlagsMutuallyExclusive("session", "table")
+	cmd.MarkFlagsMutuallyExclusive("session", "select")
 	return cmd
 }
 
-func (f *checkFlags) options() (runner.Options, error) {
-	options, err := f.taskFlags.options()
-	options.KeepGoing, options.Samples, options.Concurrency = f.keepGoing, f.samples, f.concurrency
-	if f.failOn == plan.Advisory.String() {
-		options.FailOn = plan.Advisory
-	}
+func (f *checkFlags) validate() error {
 	switch {
 	case f.samples < 0:
-		err = errors.New("--samples must be 0 or more")
+		return errors.New("--samples must be 0 or more")
 	case f.concurrency < 1:
-		err = errors.New("--concurrency must be 1 or more")
+		return errors.New("--concurrency must be 1 or more")
+	case f.retries < 0:
+		return errors.New("--retries must be 0 or more")
+	case f.requireContract && f.session == "":
+		return errors.New("--require-contract goes with --session")
 	}
-	return options, err
+	return f.outputFlags.validate()
+}
+
+func (f *checkFlags) prepare(cmd *cobra.Command, paths []string) (*pipeline.Run, error) {
+	if err := f.validate(); err != nil {
+		return nil, err
+	}
+	request, err := f.request(cmd, paths)
+	if err != nil {
+		return nil, err
+	}
+	request.Options.KeepGoing, request.Options.Samples, request.Options.Concurrency = f.keepGoing, f.samples, f.concurrency
+	if f.failOn == plan.Advisory.String() {
+		request.Options.FailOn = plan.Advisory
+	}
+	request.AcceptBaseline, request.RequireContract, request.Retries = f.acceptBaseline, f.requireContract, f.retries
+	request.Retrying = func(fault error, wait time.Duration) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "assay: %s; trying again in %s\n", report.Printable(fault.Error()), wait.Round(time.Second))
+	}
+	if f.session != "" {
+		if request.Session, err = readSession(f.session, cmd.InOrStdin()); err != nil {
+			return nil, fmt.Errorf("--session: %w", err)
+		}
+	}
+	return pipeline.Prepare(request)
+}
+
+func readSession(path string, stdin io.Reader) (*session.Session, error) {
+	read := os.ReadFile
+	if path == "-" {
+		read = func(string) ([]byte, error) { return io.ReadAll(stdin) }
+	}
+	text, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	return session.Parse(text)
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
-	tasks, err := f.tasks(cmd, paths, f.warehouses())
+	run, err := f.prepare(cmd, paths)
 	if err != nil {
 		return err
 	}
-	options, err := f.options()
-	if err != nil {
-		return err
+	// A cancelled run is still recorded. Trouble with the history stops no check, but is an error in the results.
+	keeping, recording := context.WithoutCancel(cmd.Context()), f.record || f.acceptBaseline
+	store, historyErr := f.openHistory(keeping, run, recording)
+	if store != nil {
+		defer store.Close()
 	}
-	if err := f.outputFlags.validate(); err != nil {
-		return err
+	if run.Since == config.SinceLast && !recording {
+		fmt.Fprintln(cmd.ErrOrStderr(), "assay: without --record this run leaves no mark for the next --since last")
 	}
+
 	progress := startProgress(cmd.ErrOrStderr())
-	options.Finished = progress.finished
-	result := runner.Run(cmd.Context(), tasks, options)
+	run.Options.Finished = progress.finished
+	entry, err := run.Check(cmd.Context(), store, recording && store != nil)
 	progress.stop()
-	if len(result.Tables) == 0 {
-		return f.errNothingSelected()
+	if err != nil {
+		return err
 	}
+	result := report.Run{Report: entry.Report}
+	if recording && store != nil {
+		result.ID, historyErr = store.Record(keeping, entry)
+	}
+	var page report.Page
+	if f.format == htmlFormat && store != nil && historyErr == nil {
+		page.Trends, historyErr = store.Trends(keeping, result)
+	}
+	if historyErr != nil {
+		result.Report.Tables = append(result.Report.Tables, pipeline.Unchecked(pipeline.HistorySubject, "history", historyErr))
+	}
+	return f.finish(cmd, result.Report, page)
+}
+
+// openHistory returns nil if the run has no use for one, or if there is none to read.
+func (f *checkFlags) openHistory(ctx context.Context, run *pipeline.Run, recording bool) (*history.Store, error) {
+	if recording {
+		return history.Create(ctx, run.Config.History)
+	}
+	if !run.NeedsHistory() && f.format != htmlFormat {
+		return nil, nil
+	}
+	store, err := history.Open(ctx, run.Config.History)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return store, err
+}
+
+func (f *checkFlags) finish(cmd *cobra.Command, result *plan.Report, page report.Page) error {
 	report.Causes(cmd.ErrOrStderr(), result.Tables)
-	if err := f.write(cmd, result); err != nil {
+	if err := f.write(cmd, result, page); err != nil {
 		// A failure still outranks the trouble with reporting it.
 		if result.Outcome() == plan.Failed {
 			return &exitError{int(plan.Failed), err}

@@ -15,14 +15,22 @@ import (
 	"github.com/assay-sql/assay/report"
 )
 
+const (
+	textFormat     = "text"
+	jsonFormat     = "json"
+	junitFormat    = "junit"
+	markdownFormat = "markdown"
+	htmlFormat     = "html"
+)
+
 // outputFlags say how and where results are written.
 type outputFlags struct {
 	format, output string
 }
 
 func (f *outputFlags) addTo(cmd *cobra.Command) {
-	f.format = "text"
-	choiceFlag(cmd, &f.format, "format", "f", "how to write the results", "text", "json")
+	f.format = textFormat
+	choiceFlag(cmd, &f.format, "format", "f", "how to write the results", textFormat, jsonFormat, junitFormat, markdownFormat, htmlFormat)
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the results to `FILE`, and only the summary to the screen")
 }
 
@@ -40,23 +48,31 @@ func (f *outputFlags) validate() error {
 	return nil
 }
 
-func (f *outputFlags) write(cmd *cobra.Command, result *plan.Report) error {
-	render := map[string]func(io.Writer, *plan.Report) error{"text": report.Text, "json": report.JSON}[f.format]
-	stdout := cmd.OutOrStdout()
+func (f *outputFlags) write(cmd *cobra.Command, result *plan.Report, page report.Page) error {
+	err := f.send(cmd, func(w io.Writer) error {
+		return map[string]func(io.Writer, *plan.Report) error{
+			textFormat: styleFor(w).Text, jsonFormat: report.JSON, junitFormat: report.JUnit, markdownFormat: report.Markdown, htmlFormat: page.HTML,
+		}[f.format](w, result)
+	})
+	if err != nil || f.output == "" {
+		return err
+	}
+	return styleFor(cmd.ErrOrStderr()).Summary(cmd.ErrOrStderr(), result)
+}
+
+// send gives what render writes to stdout, or to the file.
+func (f *outputFlags) send(cmd *cobra.Command, render func(io.Writer) error) error {
 	if f.output == "" {
-		if f.format == "text" {
-			render = styleFor(stdout).Text
-		}
-		return render(stdout, result)
+		return render(cmd.OutOrStdout())
 	}
 	var content bytes.Buffer
-	if err := render(&content, result); err != nil {
+	if err := render(&content); err != nil {
 		return err
 	}
 	if err := writeWhole(f.output, content.Bytes()); err != nil {
 		return fmt.Errorf("cannot write the results: %w", err)
 	}
-	return styleFor(cmd.ErrOrStderr()).Summary(cmd.ErrOrStderr(), result)
+	return nil
 }
 
 // writeWhole leaves a file either as it was or with all the new content. A pipe or a device is simply written to.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/internal/engines"
+	"github.com/assay-sql/assay/internal/pipeline"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 	"github.com/assay-sql/assay/runner"
@@ -42,29 +45,32 @@ plan is the one that check runs there, with the reason for each shortcut.`,
 }
 
 func (f *sqlFlags) run(cmd *cobra.Command, paths []string) error {
-	warehouse := f.warehouses()
+	request, err := f.request(cmd, paths)
+	if err != nil {
+		return err
+	}
+	if request.Since == config.SinceLast {
+		return errors.New("sql reads no history: give --since a value")
+	}
+	// The query of row_count_change is the same whatever the baseline.
+	request.Options.Recall = func(int, string) compiler.Memory { return compiler.Memory{Baselines: map[string]int64{}} }
 	header := "The plan that `assay check` runs on this source."
 	if f.dialect != "" {
 		dialect, err := engines.Dialect(f.dialect)
 		if err != nil {
 			return err
 		}
-		source := runner.Review(dialect)
-		warehouse, f.plain = func(*compiler.Spec) (runner.Source, error) { return source, nil }, true
+		request.Review, request.Options.Plain = runner.Review(dialect), true
 		header = "The plain plan for " + dialect.Name() + ": what `assay check --plain` runs, but for the names and types that it takes from the catalog."
 	}
-	tasks, err := f.tasks(cmd, paths, warehouse)
-	if err != nil {
-		return err
-	}
-	options, err := f.options()
+	run, err := pipeline.Prepare(request)
 	if err != nil {
 		return err
 	}
 	if f.dialect != "" {
-		reviewAbsentFiles(tasks)
+		reviewAbsentFiles(run.Tasks)
 	}
-	script := runner.Explain(cmd.Context(), tasks, options)
+	script := runner.Explain(cmd.Context(), run.Tasks, run.Options)
 	report.Causes(cmd.ErrOrStderr(), script.Unplanned)
 	if err := writeScript(cmd.OutOrStdout(), header, script); err != nil {
 		return incomplete(err)

@@ -1,0 +1,176 @@
+package history
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/report"
+)
+
+// Filter picks runs. Its zero value picks the latest one.
+type Filter struct {
+	// Run, Schedule and Table narrow the choice if they are set. Table also leaves the other tables out of each report.
+	Run      int64
+	Schedule string
+	Table    func(name string) bool
+	Limit    int
+}
+
+// Runs returns the latest runs that a filter picks, newest first.
+func (s *Store) Runs(ctx context.Context, filter Filter) ([]report.Run, error) {
+	var runs []report.Run
+	err := s.transact(ctx, readOnly, func(tx *sql.Tx) error {
+		names, err := tableNames(ctx, tx, filter.Table)
+		if err != nil {
+			return err
+		}
+		var run report.Run
+		var started, duration int64
+		var failOn string
+		err = eachRow(ctx, tx, `SELECT id, schedule, started, duration, fail_on FROM runs
+			WHERE ?1 IN (0, id) AND ?2 IN ('', schedule)
+			  AND (?3 IS NULL OR id IN (SELECT run FROM run_tables WHERE name IN (SELECT value FROM json_each(?3))))
+			ORDER BY id DESC LIMIT ?4`,
+			[]any{filter.Run, filter.Schedule, names, max(filter.Limit, 1)}, []any{&run.ID, &run.Schedule, &started, &duration, &failOn},
+			func() error {
+				run.Report = &plan.Report{Started: time.UnixMicro(started).UTC(), Duration: time.Duration(duration) * time.Microsecond, FailOn: severityOf(failOn)}
+				runs = append(runs, run)
+				return nil
+			})
+		for i := 0; i < len(runs) && err == nil; i++ {
+			runs[i].Report.Tables, err = readTables(ctx, tx, runs[i].ID, names)
+		}
+		return err
+	})
+	return runs, s.failure("read", err)
+}
+
+// tableNames returns the names that match as a JSON list, or NULL for all.
+func tableNames(ctx context.Context, q querier, matches func(string) bool) (sql.NullString, error) {
+	if matches == nil {
+		return sql.NullString{}, nil
+	}
+	var name string
+	names := []string{}
+	err := eachRow(ctx, q, `SELECT DISTINCT name FROM run_tables`, nil, []any{&name}, func() error {
+		if matches(name) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	list, listErr := json.Marshal(names)
+	return sql.NullString{String: string(list), Valid: true}, errors.Join(err, listErr)
+}
+
+func readTables(ctx context.Context, q querier, run int64, names sql.NullString) ([]plan.TableReport, error) {
+	var (
+		tables           []plan.TableReport
+		id, last         int64
+		table            plan.TableReport
+		window           plan.Window
+		r                plan.Result
+		status, severity string
+	)
+	err := eachRow(ctx, q, `SELECT t.id, t.name, t.source, t.contract, t.window_column, t.window_since, t.window_reason,
+			ifnull(r.name, ''), ifnull(r.kind, ''), ifnull(r.status, ''), ifnull(r.severity, ''), ifnull(r.observed, '{}'),
+			ifnull(r.expected, '{}'), ifnull(r.reason, ''), ifnull(ran.sql, ''), ifnull(offered.sql, '')
+		FROM run_tables t LEFT JOIN results r ON r.run_table = t.id
+		LEFT JOIN statements ran ON ran.id = r.sql LEFT JOIN statements offered ON offered.id = r.rows_sql
+		WHERE t.run = ?1 AND (?2 IS NULL OR t.name IN (SELECT value FROM json_each(?2))) ORDER BY t.id, r.id`,
+		[]any{run, names},
+		[]any{
+			&id, &table.Table, &table.Source, &table.Contract, &window.Column, &window.Since, &window.Reason,
+			&r.Name, &r.Kind, &status, &severity, (*storedFields)(&r.Observed), (*storedFields)(&r.Expected), &r.Reason, &r.SQL, &r.RowsSQL,
+		},
+		func() error {
+			if id != last {
+				if table.Window = nil; window.Column != "" {
+					table.Window = new(window)
+				}
+				tables, last = append(tables, table), id
+			}
+			switch current := &tables[len(tables)-1]; status {
+			case "":
+			case skipStatus:
+				current.Skipped = append(current.Skipped, plan.Skip{Name: r.Name, Reason: r.Reason})
+			default:
+				r.Status, r.Severity = statusOf(status), severityOf(severity)
+				current.Results = append(current.Results, r)
+			}
+			return nil
+		})
+	return tables, err
+}
+
+func statusOf(text string) plan.Status {
+	return map[string]plan.Status{plan.Pass.String(): plan.Pass, plan.Fail.String(): plan.Fail}[text]
+}
+
+func severityOf(text string) plan.Severity {
+	if text == plan.Advisory.String() {
+		return plan.Advisory
+	}
+	return plan.Blocking
+}
+
+// trendLength is the number of runs that a chart or a strip shows.
+const trendLength = 30
+
+// Trends returns what the run, and those of its schedule before it, found of its tables. A run with no ID is
+// compared with the latest ones, and is not itself among the points.
+func (s *Store) Trends(ctx context.Context, run report.Run) (report.Trends, error) {
+	trends, done := report.Trends{}, map[report.Series]bool{}
+	for _, table := range run.Report.Tables {
+		series := report.Series{Source: table.Source, Table: table.Table}
+		if done[series] {
+			continue
+		}
+		done[series] = true
+		var started int64
+		var status string
+		var observed storedFields
+		err := eachRow(ctx, s.db, `SELECT r.name, t.started, r.status, r.observed FROM (
+				SELECT t.id, runs.started FROM run_tables t JOIN runs ON runs.id = t.run
+				WHERE t.name = ?1 AND t.source = ?2 AND runs.schedule = ?3 AND (?4 = 0 OR t.run <= ?4) ORDER BY t.run DESC LIMIT ?5
+			) t JOIN results r ON r.run_table = t.id WHERE r.status != ?6 ORDER BY t.id`,
+			[]any{table.Table, table.Source, run.Schedule, run.ID, trendLength, skipStatus}, []any{&series.Check, &started, &status, &observed},
+			func() error {
+				trends[series] = append(trends[series], report.Point{At: time.UnixMicro(started), Status: statusOf(status), Observed: plan.Fields(observed)})
+				return nil
+			})
+		if err != nil {
+			return nil, s.failure("read", err)
+		}
+	}
+	return trends, nil
+}
+
+// Recent returns a schedule's latest runs, oldest first.
+func (s *Store) Recent(ctx context.Context, schedule string) ([]report.Stamp, error) {
+	var stamps []report.Stamp
+	var stamp report.Stamp
+	var started int64
+	err := eachRow(ctx, s.db, `SELECT id, started, outcome FROM runs WHERE schedule = ? ORDER BY id DESC LIMIT ?`,
+		[]any{schedule, trendLength}, []any{&stamp.ID, &started, &stamp.Outcome}, func() error {
+			stamp.Started = time.UnixMicro(started)
+			stamps = append(stamps, stamp)
+			return nil
+		})
+	slices.Reverse(stamps)
+	return stamps, s.failure("read", err)
+}
+
+// LastSuccess returns when a schedule's latest passing run started. It is zero if there is none.
+func (s *Store) LastSuccess(ctx context.Context, schedule string) (time.Time, error) {
+	var started sql.NullInt64
+	err := s.db.QueryRowContext(ctx, `SELECT max(started) FROM runs WHERE schedule = ? AND outcome = ?`, schedule, plan.Passed).Scan(&started)
+	if !started.Valid {
+		return time.Time{}, s.failure("read", err)
+	}
+	return time.UnixMicro(started.Int64), nil
+}

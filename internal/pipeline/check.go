@@ -1,0 +1,120 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
+)
+
+// Check does the run, and returns its report with all that recording it would write. With no store, nothing is
+// recalled. recording says whether the caller means to record the entry. An error means that nothing was checked.
+func (r *Run) Check(ctx context.Context, store *history.Store, recording bool) (history.Entry, error) {
+	options, memory := r.Options, &memory{run: r, store: store}
+	// Looking for the mark also makes the results state their window.
+	options.TakeMark = recording || r.Since == config.SinceLast
+	if store != nil {
+		options.Recall = memory.recaller(ctx)
+	}
+	report := r.runWithRetries(ctx, options)
+	entry := memory.conclude(report, recording)
+	report.Tables = append(report.Tables, r.settled...)
+
+	names := make([]string, len(report.Tables))
+	for i, table := range report.Tables {
+		names[i] = table.Table
+	}
+	if err := r.checkSelected(names); err != nil && len(names) == 0 {
+		return history.Entry{}, err
+	} else if err != nil && !slices.ContainsFunc(names, IsStandIn) {
+		report.Tables = append(report.Tables, Unchecked(ContractsSubject, "select", err))
+	}
+	if !report.Passed() {
+		entry.Marks = nil
+	}
+	return entry, nil
+}
+
+// runWithRetries runs the tasks of each source that could not be reached again, after a wait that doubles.
+func (r *Run) runWithRetries(ctx context.Context, options runner.Options) *plan.Report {
+	report := runner.Run(ctx, r.Tasks, options)
+	waits := &backoff.ExponentialBackOff{InitialInterval: time.Second, RandomizationFactor: 0.2, Multiplier: 2, MaxInterval: 30 * time.Second}
+	for range r.Retries {
+		places, fault := r.unreachable(report)
+		if fault == nil {
+			break
+		}
+		wait := waits.NextBackOff()
+		if r.Retrying != nil {
+			r.Retrying(fault, wait)
+		}
+		select {
+		case <-ctx.Done():
+			return report
+		case <-time.After(wait):
+		}
+		r.runAgain(ctx, report, places, options)
+	}
+	return report
+}
+
+// unreachable returns the places of all the tasks on the sources that lacked a connection, and one such fault.
+func (r *Run) unreachable(report *plan.Report) (places []int, fault error) {
+	down := map[runner.Source]bool{}
+	for _, table := range report.Tables {
+		for _, result := range table.Results {
+			if result.Status == plan.Error && result.Fault != nil && result.Fault.Kind == plan.Unreachable {
+				down[r.Tasks[table.Task].Source], fault = true, errors.New(result.Reason)
+			}
+		}
+	}
+	for place, task := range r.Tasks {
+		if down[task.Source] {
+			places = append(places, place)
+		}
+	}
+	return places, fault
+}
+
+// runAgain replaces the reports of those tasks that were incomplete, so a failure that was found is never lost. The
+// source's other tasks run too, since the names of results depend on them.
+func (r *Run) runAgain(ctx context.Context, report *plan.Report, places []int, options runner.Options) {
+	tasks := make([]runner.Task, len(places))
+	for i, place := range places {
+		tasks[i] = r.Tasks[place]
+	}
+	if recall := options.Recall; recall != nil {
+		options.Recall = func(task int, table string) compiler.Memory { return recall(places[task], table) }
+	}
+	outcomes := map[int]plan.Outcome{}
+	for _, table := range report.Tables {
+		outcomes[table.Task] = Worse(outcomes[table.Task], report.TableOutcome(table))
+	}
+	report.Tables = slices.DeleteFunc(report.Tables, func(table plan.TableReport) bool {
+		return outcomes[table.Task] == plan.Incomplete && slices.Contains(places, table.Task)
+	})
+	for _, table := range runner.Run(ctx, tasks, options).Tables {
+		if table.Task = places[table.Task]; outcomes[table.Task] == plan.Incomplete {
+			report.Tables = append(report.Tables, table)
+		}
+	}
+	slices.SortStableFunc(report.Tables, func(a, b plan.TableReport) int { return cmp.Compare(a.Task, b.Task) })
+	report.Duration = time.Since(report.Started)
+}
+
+// Worse returns the outcome of two together: a failure outranks an error.
+func Worse(a, b plan.Outcome) plan.Outcome {
+	if a == plan.Failed || b == plan.Passed {
+		return a
+	}
+	return b
+}

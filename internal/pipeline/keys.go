@@ -1,0 +1,101 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"hash"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/runner"
+)
+
+// markKey changes with anything that could make a row which passed before fail now. Comments, layout and the name of
+// the contract's file are not among them.
+func (r *Run) markKey(task runner.Task, table string) history.Key {
+	d := r.newDigest(task, table, task.Spec.Vars)
+	d.add(r.Options.FailOn.String())
+
+	settings := *task.Spec.Contract
+	settings.Position, settings.Vars, settings.Expect, settings.Columns = contract.Position{}, nil, nil, slices.Clone(settings.Columns)
+	for i := range settings.Columns {
+		settings.Columns[i].Position = contract.Position{}
+	}
+	if file := settings.Subject.File; file != nil {
+		settings.Subject.File = new(*file)
+		settings.Subject.File.Path = ""
+	}
+	text, _ := json.Marshal(settings) // plain data, which cannot fail
+	d.add(string(text))
+
+	d.addYAML(task.Spec.Where.YAML())
+	for _, expectation := range task.Spec.Expect {
+		d.addYAML(expectation.Fields.Node.YAML())
+	}
+	return d.key()
+}
+
+// baselineKey changes only with which rows are counted. Any other edit of a contract keeps the baseline, since a new
+// one lets the check pass. So does a new ${today}: one day's rows are compared with the last day's.
+func (r *Run) baselineKey(task runner.Task, table string) history.Key {
+	if subject := task.Spec.Subject; r.Table != "" && !subject.Table.IsGlob() && !task.Table.IsGlob() {
+		// A staging table often has a new name for each load.
+		table = "staged for " + subject.String()
+	}
+	vars := maps.Clone(task.Spec.Vars)
+	delete(vars, "today")
+	d := r.newDigest(task, table, vars)
+	d.addYAML(task.Spec.Where.YAML())
+	for _, expectation := range task.Spec.Expect {
+		if expectation.Fields.Get(compiler.RowCountChange).Present() {
+			d.addYAML(expectation.Where.YAML())
+		}
+	}
+	return d.key()
+}
+
+type digest struct {
+	hash hash.Hash
+	vars contract.Vars
+}
+
+func (r *Run) newDigest(task runner.Task, table string, vars contract.Vars) digest {
+	if task.Subject().File != nil {
+		table = config.Absolute(table)
+	}
+	d := digest{sha256.New(), vars}
+	d.add(r.sources.Identity(task.Source), table)
+	return d
+}
+
+func (d digest) add(texts ...string) { fmt.Fprintf(d.hash, "%q", texts) }
+
+// addYAML adds a value, and the variables that it uses.
+func (d digest) addYAML(node *yaml.Node) {
+	switch {
+	case node == nil:
+	case node.Kind == yaml.AliasNode:
+		d.addYAML(node.Alias)
+	default:
+		d.add(fmt.Sprint(node.Kind, len(node.Content)), node.Value)
+		for _, name := range slices.Sorted(maps.Keys(d.vars)) {
+			if strings.Contains(node.Value, "${"+name+"}") {
+				d.add(name, d.vars[name])
+			}
+		}
+		for _, child := range node.Content {
+			d.addYAML(child)
+		}
+	}
+}
+
+func (d digest) key() history.Key { return history.Key(hex.EncodeToString(d.hash.Sum(nil))) }

@@ -1,0 +1,96 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
+)
+
+// NeedsHistory reports whether the run would build on earlier ones.
+func (r *Run) NeedsHistory() bool {
+	return slices.ContainsFunc(r.Tasks, func(task runner.Task) bool {
+		return r.resumes(task) || task.Spec.Uses(compiler.RowCountChange)
+	})
+}
+
+func (r *Run) resumes(task runner.Task) bool {
+	return r.Since == config.SinceLast && task.Spec.Incremental != nil
+}
+
+// memory is one run's dealings with the history.
+type memory struct {
+	run     *Run
+	store   *history.Store
+	failure atomic.Pointer[error]
+}
+
+func (m *memory) recaller(ctx context.Context) func(int, string) compiler.Memory {
+	// A cancelled run is no fault of the history's.
+	ctx = context.WithoutCancel(ctx)
+	return func(place int, table string) compiler.Memory {
+		task := m.run.Tasks[place]
+		var recalled compiler.Memory
+		var markErr, baselinesErr error
+		if m.run.resumes(task) {
+			recalled.Mark, markErr = m.store.Mark(ctx, m.run.markKey(task, table))
+		}
+		if m.run.AcceptBaseline {
+			recalled.Baselines = map[string]int64{}
+		} else if task.Spec.Uses(compiler.RowCountChange) {
+			recalled.Baselines, baselinesErr = m.store.Baselines(ctx, m.run.baselineKey(task, table))
+		}
+		if err := errors.Join(markErr, baselinesErr); err != nil {
+			m.failure.Store(&err)
+		}
+		return recalled
+	}
+}
+
+// conclude gathers the marks and baselines of the tasks' reports, and puts right what the compiler could not know.
+func (m *memory) conclude(report *plan.Report, recording bool) history.Entry {
+	entry := history.Entry{
+		Schedule: m.run.Schedule, Report: report, Retention: m.run.Config.Retention,
+		Marks: map[history.Key]plan.Mark{}, Baselines: map[history.Key]map[string]int64{},
+	}
+	for i := range report.Tables {
+		table := &report.Tables[i]
+		task := m.run.Tasks[table.Task]
+		if window := table.Window; window != nil && window.Next != nil && len(table.Skipped) == 0 {
+			entry.Marks[m.run.markKey(task, table.Table)] = *window.Next
+		}
+		if m.run.Since == "" {
+			table.Window = nil // it only served to take the mark
+		}
+		for j := range table.Results {
+			m.keepBaseline(entry, task, table.Table, &table.Results[j], recording)
+		}
+	}
+	if err := m.failure.Load(); err != nil {
+		report.Tables = append(report.Tables, Unchecked(HistorySubject, "read", *err))
+	}
+	return entry
+}
+
+func (m *memory) keepBaseline(entry history.Entry, task runner.Task, table string, result *plan.Result, recording bool) {
+	rows, counted := result.Observed.Get("rows").(plan.Count)
+	if result.Kind != compiler.RowCountChange || result.Status != plan.Pass || !counted {
+		return
+	}
+	if _, compared := result.Observed.Get("previous_rows").(plan.Count); !compared && !recording {
+		result.Fault = &plan.Fault{Message: "the history holds no baseline to compare with: run with --record"}
+		result.Status, result.Reason = plan.Error, result.Fault.Message
+		return
+	}
+	key := m.run.baselineKey(task, table)
+	if entry.Baselines[key] == nil {
+		entry.Baselines[key] = map[string]int64{}
+	}
+	entry.Baselines[key][result.Name] = int64(rows)
+}

@@ -1,0 +1,72 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/session"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
+	"github.com/assay-sql/assay/schema"
+)
+
+func (r *Run) addTargets() error {
+	for _, target := range r.Session.Targets {
+		if err := r.addTarget(target); err != nil {
+			return fmt.Errorf("--session: %w", err)
+		}
+	}
+	return nil
+}
+
+func (r *Run) addTarget(target session.Target) error {
+	const contractCheck = "contract"
+	var tasks []runner.Task
+	name, missing := target.Table.String(), "no contract names this table"
+	for _, spec := range r.Contracts {
+		// Whether case matters is the engine's to say, but a table that no contract comes near needs no source.
+		if !target.Matches(spec.Subject.Table, schema.CaseBlind) {
+			if target.Matches(schema.Ref{Table: spec.Subject.Table.Table}, schema.CaseBlind) && !spec.Subject.Table.IsGlob() {
+				missing = fmt.Sprintf("no contract names this table (there is one for %s)", spec.Subject)
+			}
+			continue
+		}
+		task := runner.Task{Spec: spec, Table: &target.Table}
+		var err error
+		if task.Source, err = r.sourceFor(task, target.Source); err != nil {
+			return err
+		}
+		if target.Matches(spec.Subject.Table, task.Source.Dialect().Syntax().Tables) {
+			tasks = append(tasks, task)
+		} else {
+			missing = fmt.Sprintf("no contract names this table (there is one for %s)", spec.Subject)
+		}
+	}
+	switch {
+	case len(tasks) > 0:
+	case r.RequireContract:
+		r.settled = append(r.settled, Unchecked(name, contractCheck, errors.New(missing)))
+	default:
+		r.settled = append(r.settled, plan.TableReport{Table: name, Skipped: []plan.Skip{{Name: contractCheck, Reason: missing}}})
+	}
+
+	if target.IsTransfer && target.Counts == nil {
+		lacking := errors.New("the session does not give both source_row_count and transferred_row_count")
+		r.settled = append(r.settled, Unchecked(name, compiler.TransferRowCount, lacking))
+	}
+	if target.Counts != nil && len(tasks) == 0 {
+		task := runner.Task{Spec: compiler.Prepare(&contract.Contract{}, &contract.Problems{}), Table: &target.Table}
+		var err error
+		if task.Source, err = r.sourceFor(task, target.Source); err != nil {
+			return err
+		}
+		tasks = append(tasks, task)
+	}
+	if len(tasks) > 0 {
+		tasks[0].Transfer = target.Counts
+	}
+	r.Tasks = append(r.Tasks, tasks...)
+	return nil
+}
