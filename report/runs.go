@@ -24,6 +24,9 @@ type Run struct {
 
 // Caption says which run it is.
 func (r Run) Caption() string {
+	if r.ID == 0 {
+		return Printable(r.Schedule)
+	}
 	return strings.TrimPrefix(fmt.Sprintf("%s, run %d", Printable(r.Schedule), r.ID), ", ")
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -96,24 +95,6 @@ func countTables(n int) string {
 		return "1 table"
 	}
 	return fmt.Sprintf("%d tables", n)
-}
-
-// Titles names each table of a report. Where one name stands for tables on several sources, it adds the source.
-func Titles(report *plan.Report) []string {
-	first, ambiguous := map[string]string{}, map[string]bool{}
-	for _, table := range report.Tables {
-		if table.Source != "" {
-			first[table.Table] = cmp.Or(first[table.Table], table.Source)
-			ambiguous[table.Table] = ambiguous[table.Table] || first[table.Table] != table.Source
-		}
-	}
-	titles := make([]string, len(report.Tables))
-	for i, table := range report.Tables {
-		if titles[i] = table.Table; ambiguous[table.Table] && table.Source != "" {
-			titles[i] += " on " + table.Source
-		}
-	}
-	return titles
 }
 
 // Covers says which rows an incremental run looked at.

@@ -21,7 +21,7 @@ import (
 )
 
 func checkingCommands() []*cobra.Command {
-	return []*cobra.Command{newCheck(), newSQL(), newHistory()}
+	return []*cobra.Command{newCheck(), newSQL(), newServe(), newHistory()}
 }
 
 type checkFlags struct {

@@ -97,7 +97,9 @@ func (r *Run) runAgain(ctx context.Context, report *plan.Report, places []int, o
 	}
 	outcomes := map[int]plan.Outcome{}
 	for _, table := range report.Tables {
-		outcomes[table.Task] = Worse(outcomes[table.Task], report.TableOutcome(table))
+		if outcome := report.TableOutcome(table); outcome != plan.Passed && outcomes[table.Task] != plan.Failed {
+			outcomes[table.Task] = outcome
+		}
 	}
 	report.Tables = slices.DeleteFunc(report.Tables, func(table plan.TableReport) bool {
 		return outcomes[table.Task] == plan.Incomplete && slices.Contains(places, table.Task)
@@ -109,12 +111,4 @@ func (r *Run) runAgain(ctx context.Context, report *plan.Report, places []int, o
 	}
 	slices.SortStableFunc(report.Tables, func(a, b plan.TableReport) int { return cmp.Compare(a.Task, b.Task) })
 	report.Duration = time.Since(report.Started)
-}
-
-// Worse returns the outcome of two together: a failure outranks an error.
-func Worse(a, b plan.Outcome) plan.Outcome {
-	if a == plan.Failed || b == plan.Passed {
-		return a
-	}
-	return b
 }

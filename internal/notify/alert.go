@@ -1,0 +1,132 @@
+// Package notify tells Slack and webhooks when a table starts failing, cannot be checked, or recovers.
+//
+// Alerts go into the history's outbox with the run that caused them, and leave it once they are delivered.
+package notify
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/internal/pipeline"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/report"
+)
+
+// Event is what has become of a table.
+type Event string
+
+// The events.
+const (
+	Failing   Event = "failing"
+	Unchecked Event = "error"
+	Recovered Event = "recovered"
+	// Removed closes the alert on a table that the schedule no longer checks.
+	Removed Event = "removed"
+)
+
+// Alert holds all the changes that one run found. It is a webhook's body.
+type Alert struct {
+	Version int `json:"version"`
+	// ID is the same in every attempt, so that a receiver can drop repeats.
+	ID       string    `json:"id"`
+	Schedule string    `json:"schedule"`
+	Run      int64     `json:"run,omitempty"`
+	Started  time.Time `json:"started"`
+	Changes  []Change  `json:"changes"`
+}
+
+// Change is one table's event.
+type Change struct {
+	Table  string       `json:"table"`
+	Event  Event        `json:"event"`
+	Counts report.Tally `json:"counts"`
+	Issues []Issue      `json:"issues"`
+}
+
+// Issue is a check that keeps its table from passing.
+type Issue struct {
+	Check  string `json:"check"`
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+	// Observed holds counts only.
+	Observed plan.Fields `json:"observed"`
+}
+
+// Announcer returns what decides the alerts of a schedule's run.
+func Announcer(schedule string, result *plan.Report, channels []config.Channel) history.Announcer {
+	return func(run int64, before history.Standings) (history.Standings, []history.Message, error) {
+		after, changes := compare(before, result)
+		if len(changes) == 0 {
+			return after, nil, nil
+		}
+		alert := Alert{Version: 1, ID: rand.Text(), Schedule: schedule, Run: run, Started: result.Started.UTC(), Changes: changes}
+		var messages []history.Message
+		for _, channel := range channels {
+			body, err := alert.body(channel.Kind)
+			if err != nil {
+				return nil, nil, err
+			}
+			messages = append(messages, history.Message{Channel: channel.Name, Body: string(body)})
+		}
+		return after, messages, nil
+	}
+}
+
+func (a Alert) body(kind config.ChannelKind) ([]byte, error) {
+	if kind == config.Slack {
+		return json.Marshal(slackMessageOf(a))
+	}
+	return json.Marshal(a)
+}
+
+// compare keeps a standing only for the tables that do not pass.
+func compare(before history.Standings, result *plan.Report) (history.Standings, []Change) {
+	after, changes := history.Standings{}, []Change{}
+	seen, partial := map[string]bool{}, false
+	for _, table := range report.ByTable(result) {
+		seen[table.Title] = true
+		partial = partial || table.Outcome == plan.Incomplete && pipeline.IsStandIn(table.Reports[0].Table)
+		if table.Outcome != plan.Passed {
+			after[table.Title] = table.Outcome
+		}
+		if table.Outcome != before[table.Title] {
+			changes = append(changes, changeOf(result, table))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		switch standIn := pipeline.IsStandIn(name); {
+		case seen[name]:
+		case partial && (!standIn || seen[pipeline.ContractsSubject]):
+			// The run could not tell which tables there are.
+			after[name] = before[name]
+		case standIn:
+			changes = append(changes, Change{Table: name, Event: Recovered, Issues: []Issue{}})
+		default:
+			changes = append(changes, Change{Table: name, Event: Removed, Issues: []Issue{}})
+		}
+	}
+	return after, changes
+}
+
+func changeOf(result *plan.Report, table report.Table) Change {
+	event := map[plan.Outcome]Event{plan.Passed: Recovered, plan.Failed: Failing, plan.Incomplete: Unchecked}[table.Outcome]
+	change := Change{Table: table.Title, Event: event, Counts: report.Count(result, table.Reports...), Issues: []Issue{}}
+	for _, part := range table.Reports {
+		for _, r := range part.Results {
+			if !result.Blocks(r) {
+				continue
+			}
+			counts := slices.DeleteFunc(slices.Clone(r.Observed), func(f plan.Field) bool {
+				_, isCount := f.Value.(plan.Count)
+				return !isCount
+			})
+			change.Issues = append(change.Issues, Issue{r.Name, r.Status.String(), r.Reason, counts})
+		}
+	}
+	return change
+}

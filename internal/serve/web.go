@@ -1,0 +1,108 @@
+package serve
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/report"
+)
+
+func (s *Server) handler(address net.Addr) http.Handler {
+	page := func(handler http.HandlerFunc) http.HandlerFunc { return handler }
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() {
+		page = onlyLocalNames
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", s.serveHealth)
+	mux.HandleFunc("GET /metrics", page(s.metrics().ServeHTTP))
+	mux.HandleFunc("GET /{$}", page(s.serveStatus))
+	mux.HandleFunc("GET /runs/{id}", page(s.serveRun))
+	return mux
+}
+
+// onlyLocalNames keeps a web site from reading a loopback server by pointing a name of its own at 127.0.0.1.
+func onlyLocalNames(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if host := (&url.URL{Host: r.Host}).Hostname(); !strings.EqualFold(host, "localhost") && net.ParseIP(host) == nil {
+			http.Error(w, "assay listens on loopback, and answers only to localhost or an IP address", http.StatusForbidden)
+			return
+		}
+		next(w, r)
+	}
+}
+
+// serveHealth speaks of the server and not of the tables: a restart would not mend a failing check.
+func (s *Server) serveHealth(w http.ResponseWriter, _ *http.Request) {
+	for _, j := range s.jobs {
+		if j.snapshot().historyErr != nil {
+			http.Error(w, "the history cannot be written", http.StatusServiceUnavailable)
+			return
+		}
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
+	s.servePage(w, func(page io.Writer) error {
+		status := report.Status{Now: time.Now()}
+		for _, j := range s.jobs {
+			recent, err := s.store.Recent(r.Context(), j.schedule.Name)
+			if err != nil {
+				status.Warnings = append(status.Warnings, err.Error())
+			}
+			state := j.snapshot()
+			status.Schedules = append(status.Schedules, report.ScheduleStatus{
+				Name: j.schedule.Name, Timetable: j.schedule.Cron + " · " + j.schedule.Location.String(),
+				Running: state.running, Next: state.next, LastSuccess: state.lastSuccess, Latest: state.latest, Recent: recent,
+			})
+		}
+		for _, courier := range s.couriers {
+			if pending := courier.Pending.Load(); pending > 0 {
+				status.Warnings = append(status.Warnings, fmt.Sprintf("Alerts waiting to be delivered to %s: %d", courier.Channel.Name, pending))
+			}
+		}
+		return status.HTML(page)
+	})
+}
+
+func (s *Server) serveRun(w http.ResponseWriter, r *http.Request) {
+	var runs []report.Run
+	var err error
+	if id, idErr := strconv.ParseInt(r.PathValue("id"), 10, 64); idErr == nil && id > 0 {
+		runs, err = s.store.Runs(r.Context(), history.Filter{Run: id})
+	}
+	if err == nil && len(runs) == 0 {
+		http.Error(w, "the history holds no such run", http.StatusNotFound)
+		return
+	}
+	s.servePage(w, func(page io.Writer) error {
+		if err != nil {
+			return err
+		}
+		trends, err := s.store.Trends(r.Context(), runs[0])
+		if err != nil {
+			return err
+		}
+		return report.Page{Trends: trends, Caption: runs[0].Caption(), Home: "../"}.HTML(page, runs[0].Report)
+	})
+}
+
+func (s *Server) servePage(w http.ResponseWriter, render func(io.Writer) error) {
+	var page bytes.Buffer
+	if err := render(&page); err != nil {
+		s.Log.Warn("page not served", "error", err.Error())
+		http.Error(w, "the history cannot be read", http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = page.WriteTo(w) // the reader has gone
+}
