@@ -1,0 +1,85 @@
+package mysql
+
+import (
+	"errors"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
+)
+
+const br = dialects.Break
+
+// grantee is the login as the tables of privileges spell it.
+const grantee = "CONCAT('''', REPLACE(CURRENT_USER(), '@', '''@'''), '''')"
+
+// CatalogQuery implements dialects.Dialect. Each view of information_schema gets the filter for itself, since
+// MariaDB would otherwise open every table on the server. Names are joined as bytes, since it ignores their case.
+func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
+	if lookup.Catalog.Text != "" {
+		return "", errors.New("a MySQL table's name has two parts at most: database.table")
+	}
+	name := "table_name"
+	if len(lookup.Tables) > 1 && d.Tables == schema.CaseSensitive {
+		name = "CAST(table_name AS BINARY)" // MariaDB would take IN ('T', 't') for = 'T'
+	}
+	in := func(view, schemaColumn string, columns ...string) dialects.Select {
+		inSchema := schemaColumn + " = DATABASE()"
+		if lookup.Schema.Text != "" {
+			inSchema = dialects.NameIn(d, schemaColumn, lookup.Schema)
+		}
+		return dialects.Select{Columns: columns, From: view}.
+			Filtered(inSchema, dialects.NameIn(d, name, lookup.Tables...))
+	}
+	const stored = "CAST(table_name AS BINARY) AS stored_name"
+	tables := in("information_schema.tables", "table_schema", "DISTINCT "+stored, "table_schema", "table_name", "table_type", "engine", "table_rows")
+	columns := in("information_schema.columns", "table_schema", "DISTINCT "+stored, "column_name", "ordinal_position", "data_type", "column_type", "is_nullable", "collation_name")
+
+	// Only a primary key counts: unique_checks = 0 lets duplicates into InnoDB's other unique indexes.
+	keys := in("information_schema.statistics", "table_schema", stored, "GROUP_CONCAT(HEX(column_name)) AS column_names").Filtered("index_name = 'PRIMARY'")
+	keys.GroupBy, keys.Having = []string{"stored_name"}, "COUNT(sub_part) = 0"
+
+	// MariaDB's JSON is a LONGTEXT with a check. MySQL's view of checks names no table, so it reads another, to no effect.
+	// The filter stays outside the comments, which a name could end.
+	checks := in("/*M! information_schema.check_constraints */ /*!80000 information_schema.table_constraints */", "constraint_schema",
+		"DISTINCT "+stored, "/*M! check_clause */ /*!80000 NULL */ AS clause")
+	const isJSON = "c.data_type = 'longtext' AND j.clause = CONCAT('json_valid(`', REPLACE(c.column_name, '`', '``'), '`)')"
+
+	// The catalog leaves out the columns that the login may not read, and does not show what a role is granted.
+	const mayRead = "grantee = " + grantee + " AND privilege_type = 'SELECT'"
+	wholeTable := "EXISTS (SELECT 1 FROM information_schema.user_privileges WHERE " + mayRead + " /*!80016 AND NOT @@partial_revokes */)" + br +
+		"OR CAST(t.table_schema AS BINARY) IN (SELECT REPLACE(table_schema, CHAR(92), '') FROM information_schema.schema_privileges WHERE " + mayRead + ")" + br +
+		"OR (CAST(t.table_schema AS BINARY), t.stored_name) IN (SELECT table_schema, table_name FROM information_schema.table_privileges WHERE " + mayRead + ")"
+	tables = dialects.Select{Columns: []string{"DISTINCT t.*", wholeTable + " AS is_whole"}, From: tables.As("t")}
+
+	const isLocal = "t.table_type = 'BASE TABLE' AND t.engine IN ('InnoDB', 'MyISAM', 'Aria', 'MEMORY')"
+	return dialects.Select{
+		Columns: []string{
+			"'' AS table_catalog", "t.table_schema AS table_schema", "t.table_name AS table_name",
+			"IF(t.table_type LIKE '%VIEW' OR t.engine IN ('FEDERATED', 'CONNECT', 'SPIDER'), 'computed', 'stored') AS table_kind",
+			"t.table_rows AS estimated_rows", "c.column_name AS column_name",
+			"CASE" + br +
+				"  WHEN c.data_type = 'timestamp' THEN REPLACE(c.column_type, 'timestamp', 'timestamptz')" + br +
+				"  WHEN j.clause IS NOT NULL THEN 'json'" + br +
+				"  ELSE c.column_type" + br +
+				"END AS data_type",
+			"CASE" + br +
+				"  WHEN c.data_type = 'timestamp' THEN REPLACE(c.column_type, 'timestamp', 'timestamp_tz')" + br +
+				"  WHEN c.data_type REGEXP 'geom|point|linestring|polygon|vector' THEN 'binary'" + br +
+				"END AS held_type",
+			"CASE" + br +
+				"  WHEN t.table_type LIKE '%VIEW' THEN 'undeclarable'" + br +
+				"  WHEN c.is_nullable = 'YES' THEN 'nullable'" + br +
+				"  WHEN " + isLocal + " THEN 'never null'" + br +
+				"  ELSE 'not null'" + br +
+				"END AS nullability",
+			"IF(c.collation_name IS NULL, '', 'collated') AS collated",
+			"IF(" + isLocal + " AND t.is_whole" + br + "  AND FIND_IN_SET(HEX(c.column_name), k.column_names), 'primary', '') AS enforced_keys",
+			"IF(t.is_whole, '', 'unknown') AS column_grants",
+		},
+		From: tables.As("t") + br +
+			"LEFT JOIN " + columns.As("c") + " ON c.stored_name = t.stored_name" + br +
+			"LEFT JOIN " + keys.As("k") + " ON k.stored_name = t.stored_name" + br +
+			"LEFT JOIN " + checks.As("j") + " ON j.stored_name = t.stored_name AND " + isJSON,
+		OrderBy: []string{"t.stored_name", "c.ordinal_position"},
+	}.SQL(), nil
+}

@@ -1,0 +1,62 @@
+package trino
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
+)
+
+const br = dialects.Break
+
+// CatalogQuery implements dialects.Dialect. No connector enforces a key, and NOT NULL binds only what Trino itself
+// writes, so the catalog proves nothing. It has no row counts, and leaves out the columns that a login may not read.
+func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
+	catalog, shownCatalog := "current_catalog", "''"
+	name := strings.ToLower(lookup.Catalog.Text)
+	if name != "" {
+		catalog, shownCatalog = d.String(name), d.String(name)
+	}
+	inSchema := "table_schema = current_schema"
+	if lookup.Schema.Text != "" {
+		inSchema = d.nameIn("table_schema", lookup.Schema)
+	}
+	in := func(view string, columns ...string) dialects.Select {
+		from := d.Syntax().QuoteName(schema.Name{Catalog: name, Schema: "information_schema", Table: view})
+		return dialects.Select{Columns: columns, From: from}.Filtered(inSchema, d.nameIn("table_name", lookup.Tables...))
+	}
+	declaresNothing := "EXISTS (SELECT 1 FROM system.metadata.catalogs WHERE catalog_name = " + catalog + " AND connector_name IN ('hive', 'hudi'))"
+	return dialects.Select{
+		Columns: []string{
+			shownCatalog + " AS table_catalog", "t.table_schema", "t.table_name",
+			"'computed' AS table_kind", "'' AS estimated_rows",
+			"c.column_name", "c.data_type", "'' AS held_type",
+			"CASE" + br +
+				"  WHEN c.is_nullable = 'NO' THEN 'not null'" + br +
+				"  WHEN t.table_type <> 'BASE TABLE' THEN 'undeclarable'" + br +
+				"  WHEN " + declaresNothing + " THEN 'undeclarable'" + br +
+				"  ELSE 'nullable'" + br +
+				"END AS nullability",
+			"'' AS collated", "'' AS enforced_keys", "'unknown' AS column_grants",
+		},
+		From: in("tables", "table_schema", "table_name", "table_type").As("t") + br +
+			"LEFT JOIN " + in("columns", "table_name", "column_name", "ordinal_position", "data_type", "is_nullable").As("c") +
+			" ON c.table_name = t.table_name",
+		OrderBy: []string{"t.table_name", "c.ordinal_position"},
+	}.SQL(), nil
+}
+
+// nameIn leaves the column bare, unlike dialects.NameIn, so that the metastore is asked for these names only.
+// The catalog shows every name in lower case.
+func (d Dialect) nameIn(column string, parts ...schema.Part) string {
+	if len(parts) == 0 {
+		return ""
+	}
+	names := make([]string, len(parts))
+	for i, part := range parts {
+		names[i] = d.String(strings.ToLower(part.Text))
+	}
+	slices.Sort(names)
+	return column + " IN (" + strings.Join(slices.Compact(names), ", ") + ")"
+}
