@@ -46,8 +46,9 @@ func eachJob[T any](ctx context.Context, groups []*group, work func(*group, plac
 			var tables errgroup.Group
 			tables.SetLimit(g.options.Concurrency)
 			for j, job := range jobs {
+				// Staging in order gives each file the same name in every run's SQL.
+				g.prepare(ctx, job)
 				tables.Go(func() error {
-					g.prepare(ctx, job)
 					byGroup[i][j] = outcome{job.place, work(g, job)}
 					return nil
 				})

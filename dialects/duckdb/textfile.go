@@ -99,6 +99,9 @@ func matches(text, pattern string) string {
 	return "regexp_full_match(" + text + ", " + Dialect{}.String(pattern) + ")"
 }
 
+// finestScale is that of a decimal for which none is given.
+const finestScale = 18
+
 func (r Reading) number(text string) (string, bool) {
 	digits, point, plain := `\d+`, `\.`, text
 	if r.Guessing {
@@ -114,7 +117,7 @@ func (r Reading) number(text string) (string, bool) {
 	t := r.Type
 	precision, sized := t.Param(0)
 	scale, scaled := t.Param(1)
-	var pattern, to string
+	var pattern, to, exponent string
 	switch {
 	case t.Kind == schema.Float:
 		pattern = `(` + digits + `(` + point + `\d*)?|` + point + `\d+)([eE][+-]?\d+)?|(?i:nan|inf|infinity)`
@@ -126,16 +129,21 @@ func (r Reading) number(text string) (string, bool) {
 		}
 	case t.Kind == schema.Decimal && precision <= 38 && scale >= 0:
 		if !sized {
-			precision, scale = 38, 18
+			precision, scale = 38, finestScale
 		} else if !scaled {
 			scale = 0
 		}
 		fraction := fmt.Sprintf(`%s\d{0,%d}0*`, point, scale)
 		pattern, to = digits+`(`+fraction+`)?|`+fraction, fmt.Sprintf("DECIMAL(%d,%d)", precision, scale)
+		if !r.Guessing && scale < finestScale {
+			// With an exponent the digits alone do not show whether the cast would round.
+			exponent = " WHEN " + matches(text, `\s*[+-]?\d(`+point+`\d+)?[eE](\+?\d+|-0?\d)\s*`) +
+				" AND " + tryCast(plain, to) + " = " + tryCast(plain, fmt.Sprintf("DECIMAL(38,%d)", finestScale)) + " THEN " + tryCast(plain, to)
+		}
 	default:
 		return text, false
 	}
-	return when(matches(text, `\s*[+-]?(`+pattern+`)\s*`), tryCast(plain, to)), true
+	return when(matches(text, `\s*[+-]?(`+pattern+`)\s*`), tryCast(plain, to)+exponent), true
 }
 
 func (r Reading) instant(text string) string {

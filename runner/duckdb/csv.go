@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,6 +126,7 @@ type record struct {
 func splitHead(head, delimiter string, named []string) []record {
 	reader := csv.NewReader(strings.NewReader(head))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = []rune(delimiter)[0], -1, true
+	reader.TrimLeadingSpace = strings.TrimSpace(delimiter) != ""
 	var records []record
 	for {
 		cells, err := reader.Read()
@@ -134,11 +136,7 @@ func splitHead(head, delimiter string, named []string) []record {
 		r := record{cells: cells}
 		r.line, _ = reader.FieldPos(0)
 		for i, cell := range cells {
-			// A quote after a space is still a quote to the engine.
-			if cells[i] = strings.TrimSpace(cell); cells[i] != cell && len(cells[i]) > 1 && cells[i][0] == '"' {
-				cells[i] = strings.Trim(cells[i], `"`)
-			}
-			if cells[i] != "" {
+			if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
 				r.filled++
 			}
 			if _, found := slices.BinarySearch(named, strings.ToLower(cells[i])); found {
@@ -213,10 +211,21 @@ func chooseLayout(head string, use schema.FileUse) (layout, error) {
 			return best, fmt.Errorf("seems to have its header on line %d, but line %d looks like a row too: set csv: {skip: N} to the number of lines above the header", best.skip+1, r.line)
 		}
 	}
+	if use.CSV.Delimiter == "" && isAlwaysSpaced(strings.SplitN(head, "\n", best.skip+1)[best.skip], best.delimiter) {
+		best.delimiter += " "
+	}
 	for i, name := range best.header {
 		if name == "" {
 			best.header[i] = fmt.Sprint(unnamedPrefix, i+1)
 		}
 	}
 	return best, nil
+}
+
+var quotedText = regexp.MustCompile(`"[^"]*"`)
+
+// isAlwaysSpaced reports whether a space follows every delimiter, the header's too, as when rows are typed by hand.
+func isAlwaysSpaced(rows, delimiter string) bool {
+	rows = quotedText.ReplaceAllString(rows, "x")
+	return strings.Contains(rows, delimiter) && strings.Count(rows, delimiter) == strings.Count(rows, delimiter+" ")
 }

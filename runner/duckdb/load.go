@@ -4,11 +4,13 @@ package duckdb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -43,7 +45,11 @@ func (c *conn) load(ctx context.Context, use schema.FileUse, paths []string) (*l
 	}
 	text.table = c.freshName(use.Path + " as written")
 	text.setup = "CREATE TABLE IF NOT EXISTS " + text.table + " AS\n" + query
-	if _, err := c.db.ExecContext(ctx, text.setup); err != nil {
+	_, err = c.db.ExecContext(ctx, text.setup)
+	if err != nil && blankLineError.MatchString(err.Error()) {
+		err = c.loadPastBlankLines(ctx, text)
+	}
+	if err != nil {
 		return nil, explainReadError(err)
 	}
 	if err := c.takeStock(ctx, text); err != nil {
@@ -54,6 +60,24 @@ func (c *conn) load(ctx context.Context, use schema.FileUse, paths []string) (*l
 	}
 	c.loaded[query] = text
 	return text, nil
+}
+
+var blankLineError = regexp.MustCompile(`Original Line:[ \t\r\n]*\nExpected Number of Columns`)
+
+// loadPastBlankLines is for a file with lines of only spaces, which the engine takes for short rows. It has the
+// engine set every bad line aside, and then insists that all of those were blank.
+func (c *conn) loadPastBlankLines(ctx context.Context, text *loadedText) error {
+	text.setup = strings.ReplaceAll(text.setup, "\n  "+fixedOptions(schema.CSVOptions{}), "\n  store_rejects = true, "+fixedOptions(schema.CSVOptions{}))
+	rows, err := c.rows(ctx, "DROP TABLE IF EXISTS temp.reject_errors; DROP TABLE IF EXISTS temp.reject_scans; "+text.setup+`;
+		SELECT min(line) FILTER (regexp_matches(csv_line, '\S')), COUNT(DISTINCT (scan_id, file_id, line)) FROM temp.reject_errors`)
+	if err != nil {
+		return err
+	}
+	if !rows[0][0].Null {
+		return malformed(nil, "line %s does not have the header's fields", rows[0][0].Text)
+	}
+	text.notes = append(text.notes, "lines of only spaces were left out: "+rows[0][1].Text)
+	return nil
 }
 
 // takeStock counts the rows, and sets aside what a spreadsheet pads its tables with: rows and unnamed columns in
@@ -126,7 +150,7 @@ var (
 
 // explainReadError puts a reader's complaint into our own words, since its own quote the offending line.
 func explainReadError(err error) error {
-	if !isBadInput(err) {
+	if _, explained := errors.AsType[*plan.Fault](err); explained || !isBadInput(err) {
 		return err
 	}
 	message, place := err.Error(), "a line"
