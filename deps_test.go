@@ -15,12 +15,18 @@ var drivers = map[string]string{
 
 func TestALibraryUserLinksOnlyTheEnginesImported(t *testing.T) {
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`,
-		".", "./schema", "./contract", "./dialects/...", "./plan", "./compiler", "./report", "./runner/...").Output()
+		".", "./schema", "./contract", "./dialects/...", "./plan", "./compiler", "./report", "./runner/...", "./cmd/assay").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(listing)) {
 		name, deps, _ := strings.Cut(line, " ")
+		if strings.Contains(deps, "assay/integration") {
+			t.Errorf("%s links what is only for tests", name)
+		}
+		if strings.Contains(name, "/cmd/") {
+			continue
+		}
 		own := ""
 		if strings.HasSuffix(path.Dir(name), "/runner") {
 			if own = path.Base(name); !strings.Contains(deps, drivers[own]) || drivers[own] == "" {

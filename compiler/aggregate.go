@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
 )
 
 func parseAggregate(e entry) []*check {
@@ -32,10 +34,10 @@ func (s *scope) judgeDistinct(name string, b bounds, what string) (verdict, erro
 	if err != nil {
 		return verdict{}, err
 	}
-	value := hidden(s.Dialect, []column{c})[0]
 	if c.Type.Kind.IsText() {
-		value = s.Dialect.ExactText(c.Operand)
+		c.Operand = dialects.Operand{SQL: s.Dialect.ExactText(c.Operand), Type: textType}
 	}
+	value := hidden(s.Dialect, []column{c})[0]
 	counts, err := s.count(of(s.covered).with("value", "COUNT(DISTINCT "+s.when(value)+")"))
 	if err != nil {
 		return verdict{}, err
@@ -71,6 +73,10 @@ func (s *scope) judgeAggregate(function, name string, b bounds, what string) (ve
 		result = plan.Value{Text: "NaN"}
 	case values == 0:
 		result = plan.Value{Null: true} // ClickHouse gives a default for no rows
+	case finite && c.Type.Kind == schema.Float && c.Type.Bits == 32 && (function == "min" || function == "max"):
+		// MariaDB widens a real that passes through CASE, after which 0.1 is no longer 0.1.
+		single, _ := total.Float32()
+		result.Text = strconv.FormatFloat(float64(single), 'g', -1, 32)
 	case function == "avg" && finite:
 		return b.judge(what, "value", total.Quo(total, big.NewRat(values, 1))), err
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 // Flavour is how an engine spells regular expressions. Printing from Go's parsed form leaves nothing to the engine's
@@ -192,11 +193,19 @@ func (p *patternPrinter) class(ranges []rune) string {
 			ranges[i], ranges[i+1] = ranges[i]+1, ranges[i+1]-1
 		}
 	}
-	const special = `\[]^-&`
+	// To ICU, [: starts a named class.
+	const special = `\[]^-&:`
 	text := opener
 	for pair := range slices.Chunk(ranges, 2) {
-		if text += p.char(pair[0], special); pair[1] != pair[0] {
-			text += "-" + p.char(pair[1], special)
+		first, last := pair[0], pair[1]
+		// No text holds a surrogate, and PCRE refuses to name one. \pC starts a range with them.
+		if utf16.IsSurrogate(first) && !utf16.IsSurrogate(last) {
+			first = 0xE000
+		} else if utf16.IsSurrogate(last) && !utf16.IsSurrogate(first) {
+			last = 0xD7FF
+		}
+		if text += p.char(first, special); last != first {
+			text += "-" + p.char(last, special)
 		}
 	}
 	return text + "]"

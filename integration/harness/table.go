@@ -37,6 +37,8 @@ type Spelling struct {
 	// Value writes a value for an INSERT, if a string literal will not do. quoted is that literal.
 	// It returns an Unsupported error for a value that the engine cannot hold.
 	Value func(text, quoted string, t schema.Type) (string, error)
+	// Select writes a query that gives the rows, for an engine that is slow to read a long VALUES list.
+	Select func(rows [][]*string, columns []Column) (string, error)
 }
 
 // Unsupported is the reason why an engine cannot hold a table.
@@ -128,6 +130,14 @@ func (s *Sandbox) inserts(table Table) ([]string, error) {
 	}
 	var inserts []string
 	for rows := range slices.Chunk(table.Rows, rowsPerInsert) {
+		if selectRows := s.Engine.Spelling.Select; selectRows != nil {
+			query, err := selectRows(rows, table.Columns)
+			if err != nil {
+				return nil, err
+			}
+			inserts = append(inserts, "INSERT INTO "+s.TableName(table.Name)+" "+query)
+			continue
+		}
 		tuples := make([]string, len(rows))
 		for i, row := range rows {
 			values := make([]string, len(row))

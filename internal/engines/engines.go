@@ -10,12 +10,18 @@ import (
 	"github.com/assay-sql/assay/dialects"
 	clickhousesql "github.com/assay-sql/assay/dialects/clickhouse"
 	duckdbsql "github.com/assay-sql/assay/dialects/duckdb"
+	mysqlsql "github.com/assay-sql/assay/dialects/mysql"
 	postgressql "github.com/assay-sql/assay/dialects/postgres"
+	snowflakesql "github.com/assay-sql/assay/dialects/snowflake"
+	trinosql "github.com/assay-sql/assay/dialects/trino"
 	"github.com/assay-sql/assay/internal/suggest"
 	"github.com/assay-sql/assay/runner"
 	"github.com/assay-sql/assay/runner/clickhouse"
 	"github.com/assay-sql/assay/runner/duckdb"
+	"github.com/assay-sql/assay/runner/mysql"
 	"github.com/assay-sql/assay/runner/postgres"
+	"github.com/assay-sql/assay/runner/snowflake"
+	"github.com/assay-sql/assay/runner/trino"
 )
 
 type engine struct {
@@ -28,7 +34,10 @@ type engine struct {
 var table = []engine{
 	{clickhousesql.Dialect{}, clickhouse.Open, []string{"clickhouse+http", "clickhouse+https"}},
 	{duckdbsql.Dialect{}, duckdb.Open, nil},
+	{mysqlsql.Dialect{}, mysql.Open, []string{"mariadb"}},
 	{postgressql.Dialect{}, postgres.Open, []string{"postgresql"}},
+	{snowflakesql.Dialect{}, snowflake.Open, nil},
+	{trinosql.Dialect{}, trino.Open, nil},
 }
 
 // Names lists the dialects.
