@@ -6,11 +6,15 @@ package assay
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"time"
 
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/internal/odcs"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
 )
@@ -21,11 +25,24 @@ type Vars = contract.Vars
 // Options shape a run. The zero value is ready to use.
 type Options = runner.Options
 
+// ServerVar is the variable that picks one of the servers of an Open Data Contract Standard document.
+const ServerVar = "odcs_server"
+
+// Loader reads contracts: assay's own, and documents of the Open Data Contract Standard. The zero value is ready to use.
+type Loader struct {
+	Vars Vars
+	// SkipUnsupported lists a rule that assay cannot run as skipped. Otherwise each run reports it as an error.
+	SkipUnsupported bool
+	// Warn, if set, is told of what was read past, such as an unknown key in a document of the standard.
+	Warn func(contract.Problem)
+	// Unsupported, if set, is told of each rule that assay cannot run.
+	Unsupported func(contract.Problem)
+}
+
 // Load reads and validates the contracts in files and folders.
 // Its error is a contract.Problems, which lists every mistake with its position.
 func Load(vars Vars, paths ...string) ([]*compiler.Spec, error) {
-	var problems contract.Problems
-	return Decode(vars, contract.ReadDocuments(paths, &problems), &problems)
+	return Loader{Vars: vars}.Load(paths...)
 }
 
 // Parse is Load for YAML in memory. Positions, and the paths of files, are relative to name.
@@ -40,16 +57,59 @@ func Parse(vars Vars, name string, yaml []byte) ([]*compiler.Spec, error) {
 
 // Decode is Load for documents that are already read, and that report to problems.
 func Decode(vars Vars, documents []contract.Node, problems *contract.Problems) ([]*compiler.Spec, error) {
-	all := Vars{"today": time.Now().UTC().Format(time.DateOnly)}
-	maps.Copy(all, vars)
-	specs := make([]*compiler.Spec, len(documents))
-	for i, document := range documents {
-		specs[i] = compiler.Prepare(contract.Decode(document, all), problems)
+	return Loader{Vars: vars}.Decode(documents, problems)
+}
+
+// Load is the function Load, with the loader's settings.
+func (l Loader) Load(paths ...string) ([]*compiler.Spec, error) {
+	var problems contract.Problems
+	return l.Decode(contract.ReadDocuments(paths, &problems), &problems)
+}
+
+// Decode is the function Decode, with the loader's settings.
+func (l Loader) Decode(documents []contract.Node, problems *contract.Problems) ([]*compiler.Spec, error) {
+	vars := Vars{"today": time.Now().UTC().Format(time.DateOnly)}
+	maps.Copy(vars, l.Vars)
+	var specs []*compiler.Spec
+	var warnings contract.Problems
+	for _, document := range documents {
+		if !odcs.Is(document) {
+			specs = append(specs, compiler.Prepare(contract.Decode(document, vars), problems))
+			continue
+		}
+		for _, converted := range odcs.Convert(document, vars[ServerVar], &warnings) {
+			specs = append(specs, l.prepare(converted, vars, problems))
+		}
+	}
+	if sorted, ok := errors.AsType[contract.Problems](warnings.Err()); ok && l.Warn != nil {
+		for _, warning := range sorted {
+			l.Warn(warning)
+		}
 	}
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
 	return specs, nil
+}
+
+func (l Loader) prepare(converted *draft.Contract, vars Vars, problems *contract.Problems) *compiler.Spec {
+	spec := converted.Prepare(vars, problems)
+	for _, rule := range converted.Omitted {
+		if !rule.Executable {
+			spec.Skip(rule.Name, rule.Reason)
+			continue
+		}
+		reason := "assay cannot run this rule: " + rule.Reason
+		if l.SkipUnsupported {
+			spec.Skip(rule.Name, reason)
+		} else {
+			spec.Refuse(rule.Name, fmt.Sprintf("%s (%s; --skip-unsupported leaves it out)", reason, rule.At))
+		}
+		if l.Unsupported != nil {
+			l.Unsupported(contract.Problem{Position: rule.At, Message: draft.OneLine(rule.Name + ": " + reason)})
+		}
+	}
+	return spec
 }
 
 // Check runs the contracts on one source. Whatever could not be checked is in the report, which then does not pass.

@@ -1,0 +1,99 @@
+package odcs_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/internal/odcs"
+)
+
+// convert gives the contracts, then the mistakes and the warnings.
+func convert(t *testing.T, keys string) string {
+	t.Helper()
+	var problems, warnings contract.Problems
+	contracts := odcs.Convert(contract.Documents("o.yaml", []byte("{kind: DataContract, "+keys+"}"), &problems)[0], "", &warnings)
+	draft.Validate(contracts, &problems)
+	text, err := draft.Marshal(".", contracts...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(problems) > 0 {
+		return problems.Error()
+	}
+	return string(text) + warnings.Error()
+}
+
+func TestProperties(t *testing.T) {
+	for property, want := range map[string]string{
+		"logicalType: timestamp, logicalTypeOptions: {timezone: true}": "type: timestamptz",
+		"logicalType: bigint":                               "is read as a physical one",
+		"logicalType: money":                                "not converted: logicalType(c)",
+		"physicalType: 'decimal(2,5)', logicalType: number": "not converted: physicalType(c)",
+		"physicalType: struct, properties: [{name: a b, logicalType: integer}]":                                  `struct<"a b" any integer>`,
+		"logicalType: object, properties: [{name: a, required: true}]":                                           "not converted: required(c.a)",
+		"logicalType: array, items: {quality: [{metric: nullValues, mustBe: 0}]}":                                "not converted: quality(c[])",
+		"logicalTypeOptions: {format: u8}":                                                                       "min: 0, max: 255",
+		"logicalTypeOptions: {format: uuid}":                                                                     "name: format(c)",
+		"logicalTypeOptions: {format: iban}":                                                                     "not converted: format(c)",
+		"logicalTypeOptions: {pattern: '(?=a)'}":                                                                 "not converted: pattern(c)",
+		"logicalTypeOptions: {multipleOf: 0.01}":                                                                 "not converted: multipleOf(c)",
+		"logicalTypeOptions: {minimum: 1, exclusiveMinimum: 2}":                                                  "above: 2}\n  - range: {column: c, min: 1}",
+		"logicalTypeOptions: {maximum: 9007199254740993}":                                                        "max: 9007199254740993",
+		"logicalTypeOptions: {minimum: 01/02/2026}":                                                              "not converted: minimum(c)",
+		"logicalTypeOptions: {minimum: 2026-01-01, timezone: true, defaultTimezone: Asia/Tokyo}":                 "2026-01-01T00:00:00+09:00",
+		"logicalTypeOptions: {minLenght: 1}":                                                                     `did you mean "minLength"`,
+		"isNullable: false":                                                                                      "not_null: c",
+		"primary_key: true":                                                                                      "primary_key: c",
+		"required: maybe":                                                                                        "must be true or false",
+		"quality: null, relationships: [], description: null":                                                    "- {name: c}",
+		"relationships: [{to: schema/u_id/properties/k_id}]":                                                     "{columns: c, table: users, to: key}",
+		"relationships: [{to: [u.k, t.c]}]":                                                                      "to: key}\n  - references: {columns: c, table: t, to: c}",
+		"relationships: [{to: 'other.yaml#/schema/a/properties/b'}]":                                             "lies in another contract",
+		"relationships: [{to: u.k.inner}]":                                                                       "lies inside a column",
+		"quality: [{description: Is right}]":                                                                     "# skipped: text(c)",
+		"quality: [{description: Is right, metrc: nullValues, mustBe: 0}]":                                       "# not converted",
+		"quality: [{metric: nullValues, mustBeLesThan: 1}]":                                                      "it has no operator",
+		"quality: [{metric: nullValues, mustBe: none}]":                                                          "only with a number",
+		"quality: [{metric: nullValues, mustBe: 0, unit: bytes}]":                                                "neither rows nor percent",
+		"quality: [{metric: invalidValues, mustBe: 0, arguments: {validValues: [a], caseSensitive: no}}]":        `takes no argument "caseSensitive"`,
+		"quality: [{rule: validValues, validValues: [01, 'NO']}]":                                                `values: [01, "NO"]`,
+		"quality: [{rule: duplicatePercent, mustBeLessThan: 1}]":                                                 "unit: percent, below: 1",
+		"quality: [{id: a, metric: rowCount, mustBe: 1}, {id: a, metric: rowCount, mustBe: 2}]":                  "name: a#2",
+		"quality: [{metric: rowCount, mustBeGreaterThan: 1, mustBeLessThan: 5}]":                                 "row_count: {above: 1, below: 5}",
+		"quality: [{query: 'SELECT SUM(\"${column}\") FROM {schema}.{table} WHERE a = ''{table}''', mustBe: 0}]": "SUM(${column}) FROM ${table} WHERE a = '{table}'",
+		"quality: [{query: 'DELETE FROM {object}', mustBe: 0}]":                                                  "must be a SELECT",
+	} {
+		got := convert(t, "schema: [{name: t, properties: [{name: c, "+property+"}]}, {name: u, id: u_id, physicalName: users, properties: [{name: k, id: k_id, physicalName: key}]}]")
+		if !strings.Contains(got, want) {
+			t.Errorf("%s\ngave\n%s\nwithout %s", property, got, want)
+		}
+	}
+}
+
+func TestDocuments(t *testing.T) {
+	const one = "schema: [{name: t, properties: [{name: at, physicalName: ts}]}], "
+	for keys, want := range map[string]string{
+		one + "servers: [{type: clickhouse, database: shop}]":                                       "table: shop.t",
+		one + "servers: [{server: a, type: snowflake, schema: S}, {server: b, schema: S, host: h}]": "table: S.t",
+		one + "slaProperties: [{property: latency, value: 1.5, unit: hours, element: at}]":          "{column: ts, max_age: 1.5h}",
+		one + "slaDefaultElement: t.at, slaProperties: [{property: freshness, value: P1DT2H}]":      "max_age: 1d2h",
+		one + "slaProperties: [{property: ly, value: 1, unit: y, element: 't.at, t.other'}]":        "{column: other, max_age: 365d}",
+		one + "slaProperties: [{property: latency, value: 1, unit: month, element: t.at}]":          "not converted: sla(latency)",
+		one + "slaProperties: [{property: latency, value: 1, unit: d}]":                             "it names no element",
+		one + "slaProperties: [{property: retention, value: 1, unit: y}]":                           "skipped: sla(retention)",
+		one + "quality: [{metric: rowCount, mustBe: 1}]":                                            "belongs to no table",
+		"apiVersion: v2.2.2, dataset: [{table: t, columns: [{column: c, isPrimary: true}]}]":        "primary_key: c",
+		"schema: [{name: t, relationships: [{from: [t.a, t.b], to: [u.x, u.y]}]}]":                  "{columns: [a, b], table: u, to: [x, y]}",
+		"schema: [{name: t, quality: [{metric: nullValues, mustBe: 0}]}]":                           "it names no property",
+		"schema: [{name: a}, {name: b}], servers: [{type: local, path: one.csv}]":                   "one path cannot hold 2 objects",
+		"schema: [{properties: []}]": `needs "name"`,
+		"schema: []":                 "describes no table",
+		"schema: t":                  "must be a list",
+	} {
+		if got := convert(t, keys); !strings.Contains(got, want) {
+			t.Errorf("%s\ngave\n%s\nwithout %s", keys, got, want)
+		}
+	}
+}

@@ -1,0 +1,153 @@
+package odcs
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
+)
+
+const octet = `(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+
+// stringFormats holds the shape of each format that has one. The others only hint at how a value is used.
+var stringFormats = map[string]string{
+	"uuid":     `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`,
+	"email":    `^[^@\s]+@[^@\s]+$`,
+	"ipv4":     `^` + octet + `(\.` + octet + `){3}$`,
+	"uri":      `^[A-Za-z][A-Za-z0-9+.-]*:\S*$`,
+	"hostname": `^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?(\.[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?)*\.?$`,
+	"byte":     `^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`,
+	"password": "", "binary": "",
+}
+
+// convertOptions reads logicalTypeOptions.
+func (c *converter) convertOptions(o *object, p *property) {
+	options := p.options
+	column := func(key string) draft.Mapping {
+		return draft.Flow(options.get(key).Position()).Text("column", p.physical)
+	}
+	add := func(kind string, rule draft.Mapping) { o.Add(options.node.Position()).Nest(kind, rule) }
+	if options.has("minLength") || options.has("maxLength") {
+		add("length", draft.Flow(options.node.Position()).Text("column", p.physical).Word("min", options.text("minLength")).Word("max", options.text("maxLength")))
+	}
+	if pattern := options.text("pattern"); pattern != "" {
+		if regex, err := translatePattern(pattern); err != nil {
+			o.unsupported(options.get("pattern"), p.label("pattern"), "%v", err)
+		} else {
+			add("pattern", column("pattern").Text("regex", regex))
+		}
+	}
+	if values := draft.Items(options.get("enum")); len(values) > 0 {
+		add("accepted_values", column("enum").Values("values", values))
+	}
+	c.convertRange(o, p)
+	convertFormat(o, p)
+	if text := options.text("multipleOf"); text != "" {
+		if step, ok := plan.ParseNumber(text); ok && step.IsInt() && step.Sign() > 0 {
+			query := "SELECT COUNT(*) FROM ${table} WHERE MOD(${column}, " + plan.FormatNumber(step) + ") <> 0"
+			o.Add(options.node.Position()).Nest("sql", column("multipleOf").Text("query", query)).Text("name", o.Claim(p.label("multipleOf")))
+		} else {
+			o.unsupported(options.get("multipleOf"), p.label("multipleOf"), "engines agree on a remainder only for a whole number above 0")
+		}
+	}
+	for _, key := range []string{"minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "required"} {
+		node := options.get(key)
+		asksNothing := !node.Present() || strings.HasPrefix(key, "min") && options.text(key) == "0" || key == "uniqueItems" && !options.flag(key)
+		if !asksNothing {
+			o.unsupported(node, p.label(key), "rules cannot reach inside a column: write it as a rule of type sql")
+		}
+	}
+}
+
+func (c *converter) convertRange(o *object, p *property) {
+	options := p.options
+	rule, bounded := draft.Flow(options.node.Position()).Text("column", p.physical), false
+	for _, side := range [][4]string{{"minimum", "min", "exclusiveMinimum", "above"}, {"maximum", "max", "exclusiveMaximum", "below"}} {
+		inclusive, exclusive := options.text(side[0]), options.text(side[2])
+		if flag := strings.ToLower(exclusive); flag == "true" || flag == "false" {
+			c.warn(options.get(side[2]), "since version 3.1, %s holds the bound itself", side[2])
+			if exclusive = ""; flag == "true" {
+				inclusive, exclusive = "", inclusive
+			}
+		}
+		for i, bound := range []string{inclusive, exclusive} {
+			target := rule
+			switch _, _, readable := compiler.Point(bound); {
+			case bound == "":
+				continue
+			case !readable:
+				o.unsupported(options.node, p.label(side[2*i]), "%q is neither a number nor a date or time in ISO form", bound)
+				continue
+			case i == 1 && inclusive != "":
+				target = draft.Flow(options.node.Position()).Text("column", p.physical)
+				o.Add(options.node.Position()).Nest("range", target)
+			default:
+				bounded = true
+			}
+			target.Word(side[2*i+1], p.inZone(bound))
+		}
+	}
+	if bounded {
+		o.Add(options.node.Position()).Nest("range", rule)
+	}
+}
+
+// inZone gives a bound without an offset that of defaultTimezone, if the column holds instants and not clock readings.
+func (p *property) inZone(bound string) string {
+	zoned := p.options.flag("timezone") || schema.Portable(p.text("physicalType")).Kind == schema.TimestampTZ
+	if !zoned || !p.options.has("defaultTimezone") {
+		return bound
+	}
+	zone, err := time.LoadLocation(p.options.text("defaultTimezone"))
+	if err != nil {
+		p.options.get("defaultTimezone").Errorf("unknown time zone %q: use a name such as Europe/Berlin", p.options.text("defaultTimezone"))
+		return bound
+	}
+	for _, layout := range []string{time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if at, err := time.ParseInLocation(layout, strings.Replace(bound, "T", " ", 1), zone); err == nil {
+			return at.Format(time.RFC3339Nano)
+		}
+	}
+	return bound
+}
+
+var integerFormat = regexp.MustCompile(`^([iu])(8|16|32|64|128)$`)
+
+func convertFormat(o *object, p *property) {
+	node, format := p.options.get("format"), strings.ToLower(p.options.text("format"))
+	rule := draft.Flow(node.Position()).Text("column", p.physical)
+	regex, known := stringFormats[format]
+	switch width := integerFormat.FindStringSubmatch(format); {
+	case width != nil:
+		bits, _ := strconv.Atoi(width[2])
+		grid, _ := schema.Type{Kind: schema.Integer, Bits: bits, Unsigned: width[1] == "u"}.Grid()
+		rule.Word("min", plan.FormatNumber(grid.Min)).Word("max", plan.FormatNumber(grid.Max))
+		o.Add(node.Position()).Nest("range", rule).Text("name", o.Claim(p.label("format")))
+	case regex != "":
+		o.Add(node.Position()).Nest("pattern", rule.Text("regex", regex)).Text("name", o.Claim(p.label("format")))
+	case known, format == "", format == "f32", format == "f64", p.logical == "date", p.logical == "timestamp", p.logical == "time":
+		// These say how a value is stored or shown, which its type settles.
+	default:
+		o.unsupported(node, p.label("format"), "assay has no test for the format %q: give a pattern", format)
+	}
+}
+
+var escape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
+
+// translatePattern turns an ECMAScript pattern into Go's syntax, which has no lookaround and no backreference.
+func translatePattern(pattern string) (string, error) {
+	regex := escape.ReplaceAllStringFunc(pattern, func(match string) string {
+		if len(match) == len(`\u0000`) {
+			return `\x{` + match[2:] + `}`
+		}
+		return match
+	})
+	_, err := syntax.Parse(regex, syntax.Perl)
+	return regex, err
+}
