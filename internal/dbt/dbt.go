@@ -1,0 +1,223 @@
+// Package dbt converts the columns, constraints and tests of a dbt project to ordinary contracts.
+//
+// It reads property files (schema.yml) or a manifest.json, and renders no Jinja. A test is converted exactly or not
+// at all. One that is not is kept as an omission, with the reason.
+package dbt
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/schema"
+)
+
+// project is what was read, in either form.
+type project struct {
+	// schema is the target's, where models are built. Property files do not name it.
+	schema string
+	tables []*table
+	// omitted holds what belongs to no contract.
+	omitted  []draft.Omission
+	problems *contract.Problems
+}
+
+// table is a model, seed, snapshot or source table, and the contract that it becomes.
+type table struct {
+	*draft.Contract
+	// names are the ways in which ref() or source() finds it.
+	names       []string
+	columns     []contract.Fields
+	constraints []contract.Node
+	tests       []test
+	// columnTypes are a seed's.
+	columnTypes contract.Fields
+	// freshness and loadedAt are a source's. Later entries of freshness override earlier ones.
+	freshness []contract.Node
+	loadedAt  contract.Node
+	// absent says why there is no table to check, if there is none.
+	absent string
+	// written keeps a test and a constraint that say the same from giving two checks.
+	written map[string]bool
+	// keyed holds the columns of the primary key.
+	keyed map[string]bool
+}
+
+// Convert reads manifests, property files and folders of property files. targetSchema may be empty.
+// It returns the contracts, and what could not be converted and belongs to none of them.
+func Convert(paths []string, targetSchema string, problems *contract.Problems) ([]*draft.Contract, []draft.Omission) {
+	p := &project{schema: targetSchema, problems: problems}
+	for _, path := range paths {
+		tables, mistakes := len(p.tables), len(*problems)
+		if err := p.read(path); err != nil {
+			problems.Add(contract.Position{File: path}, "%v", err)
+		} else if tables == len(p.tables) && mistakes == len(*problems) {
+			problems.Add(contract.Position{File: path}, "no dbt model, source, seed or snapshot found")
+		}
+	}
+	var contracts []*draft.Contract
+	for _, t := range p.tables {
+		if t.absent != "" {
+			p.omitted = append(p.omitted, draft.Omission{At: t.At, Name: t.names[0], Reason: t.absent, Executable: true})
+			continue
+		}
+		if p.convert(t); len(t.Columns)+len(t.Expect) > 0 {
+			contracts = append(contracts, t.Contract)
+		} else {
+			p.omitted = append(p.omitted, t.Omitted...)
+		}
+	}
+	return contracts, p.omitted
+}
+
+func (p *project) read(root string) error {
+	if strings.EqualFold(filepath.Ext(root), ".json") {
+		return p.readManifest(root)
+	}
+	info, err := os.Stat(root)
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		root += string(filepath.Separator) // so that a link to a folder is followed
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := entry.Name()
+		switch generated := strings.HasPrefix(name, ".") || slices.Contains([]string{"target", "dbt_packages", "venv", "node_modules"}, name); {
+		case entry.IsDir() && path != root && generated:
+			return fs.SkipDir
+		case entry.IsDir(), path != root && (generated || !slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(name))):
+			return nil
+		case slices.Contains([]string{"dbt_project.yml", "profiles.yml", "packages.yml", "dependencies.yml"}, name):
+			return nil
+		}
+		text, err := contract.ReadFile(path)
+		for _, document := range contract.Documents(path, text, p.problems) {
+			if document.IsMapping() {
+				p.readProperties(document.AnyFields())
+			}
+		}
+		return err
+	})
+}
+
+func (p *project) add(at contract.Position, entry contract.Fields, name schema.Ref, names ...string) *table {
+	t := &table{Contract: &draft.Contract{At: at, Subject: draft.Subject{Table: name}}, names: names, written: map[string]bool{}, keyed: map[string]bool{}}
+	t.Description = description(entry)
+	t.constraints = draft.Items(entry.Get("constraints"))
+	t.columnTypes = draft.Fields(setting(entry, "column_types"))
+	t.Strict = isTrue(draft.Fields(setting(entry, "contract")).Get("enforced"))
+	switch {
+	case draft.Text(setting(entry, "materialized")) == "ephemeral":
+		t.absent = "an ephemeral model has no table"
+	case isFalse(setting(entry, "enabled")):
+		t.absent = "it is disabled"
+	case hasJinja(name.String()):
+		t.absent = needsJinja
+	}
+	p.tables = append(p.tables, t)
+	return t
+}
+
+// setting finds a key that may stand under config or beside it.
+func setting(entry contract.Fields, key string) contract.Node {
+	if node := draft.Fields(entry.Get("config")).Get(key); node.Present() {
+		return node
+	}
+	return entry.Get(key)
+}
+
+func isTrue(n contract.Node) bool  { return strings.EqualFold(plainText(n), "true") }
+func isFalse(n contract.Node) bool { return strings.EqualFold(plainText(n), "false") }
+
+// plainText is "" for anything but a single value. YAML reads Jinja without quotes as a mapping.
+func plainText(n contract.Node) string {
+	if n.IsList() || n.IsMapping() {
+		return ""
+	}
+	return draft.Text(n)
+}
+
+func description(entry contract.Fields) string {
+	if text := plainText(entry.Get("description")); !hasJinja(text) {
+		return text
+	}
+	return ""
+}
+
+const needsJinja = "it uses Jinja, which only dbt can render"
+
+func hasJinja(text string) bool { return strings.Contains(text, "{{") || strings.Contains(text, "{%") }
+
+var (
+	call     = regexp.MustCompile(`\b(ref|source)\(([^()]*)\)`)
+	argument = regexp.MustCompile(`^\s*(?:(\w+)\s*=\s*)?['"]?([^'"]+?)['"]?\s*$`)
+)
+
+// target gives the name under which a call of ref() or source() finds its table.
+func target(text string) (string, bool) {
+	match := call.FindStringSubmatch(text)
+	if match == nil {
+		return "", false
+	}
+	var names []string
+	version := ""
+	for written := range strings.SplitSeq(match[2], ",") {
+		switch parts := argument.FindStringSubmatch(written); {
+		case parts == nil:
+			return "", false
+		case parts[1] == "v" || parts[1] == "version":
+			version = "_v" + parts[2]
+		default:
+			names = append(names, parts[2])
+		}
+	}
+	if match[1] == "source" {
+		return "source " + strings.Join(names, "."), len(names) == 2
+	}
+	return strings.Join(names, ".") + version, len(names) > 0
+}
+
+func (p *project) find(name string) *table {
+	if i := slices.IndexFunc(p.tables, func(t *table) bool { return slices.Contains(t.names, name) }); i >= 0 {
+		return p.tables[i]
+	}
+	return nil
+}
+
+// resolve finds the table that a test or a constraint points to. One that was not read is taken to have dbt's
+// default name.
+func (p *project) resolve(text string) (schema.Ref, error) {
+	name, isCall := target(text)
+	source, isSource := strings.CutPrefix(name, "source ")
+	switch t := p.find(name); {
+	case t != nil && t.absent != "":
+		return schema.Ref{}, fmt.Errorf("it points to %s, and %s", name, t.absent)
+	case t != nil:
+		return t.Table, nil
+	case isSource && isCall:
+		return schema.ParseRef(source)
+	case isCall:
+		return tableName(p.schema, name[strings.LastIndex(name, ".")+1:]), nil
+	case hasJinja(text) || strings.Contains(text, "("):
+		return schema.Ref{}, fmt.Errorf("%q is neither ref(), source() nor a table's name", text)
+	}
+	return schema.ParseRef(text)
+}
+
+var envVar = regexp.MustCompile(`\{\{-?\s*(?:env_var|var)\(\s*['"](\w+)['"][^{}]*\}\}`)
+
+// tableName turns env_var() and var() into variables of the contract.
+func tableName(schemaName, name string) schema.Ref {
+	part := func(text string) schema.Part { return schema.Literal(envVar.ReplaceAllString(text, "$${$1}")) }
+	return schema.Ref{Schema: part(schemaName), Table: part(name)}
+}

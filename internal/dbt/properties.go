@@ -1,0 +1,130 @@
+package dbt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/draft"
+)
+
+// readProperties reads one schema.yml.
+func (p *project) readProperties(file contract.Fields) {
+	for _, section := range []string{"models", "seeds", "snapshots"} {
+		for _, node := range draft.Items(file.Get(section)) {
+			p.readModel(node.AnyFields())
+		}
+	}
+	for _, node := range draft.Items(file.Get("sources")) {
+		source := node.AnyFields()
+		for _, entry := range draft.Items(source.Get("tables")) {
+			p.readSourceTable(source, entry.AnyFields())
+		}
+	}
+}
+
+func (p *project) readModel(model contract.Fields) {
+	name, place := model.Require("name").Text(), p.schema
+	// By default dbt appends a model's own schema to the target's.
+	custom := draft.Text(setting(model, "schema"))
+	if custom != "" {
+		place = cmp.Or(p.schema, "${target_schema}") + "_" + custom
+	}
+	place = cmp.Or(draft.Text(setting(model, "target_schema")), place)
+	versions := draft.Items(model.Get("versions"))
+	if len(versions) == 0 {
+		t := p.add(model.Node.Position(), model, tableName(place, cmp.Or(draft.Text(setting(model, "alias")), name)), name)
+		t.readDetail(model, mappings(model.Get("columns")))
+	}
+	for i, node := range versions {
+		version := node.AnyFields()
+		number := version.Require("v").Text()
+		versioned := name + "_v" + number
+		t := p.add(node.Position(), model, tableName(place, cmp.Or(draft.Text(setting(version, "alias")), strings.ReplaceAll(versioned, ".", "_"))), versioned)
+		if latest := draft.Text(model.Get("latest_version")); latest == number || latest == "" && isHighest(i, versions) {
+			t.names = append(t.names, name)
+		}
+		if version.Get("constraints").Present() {
+			t.constraints = draft.Items(version.Get("constraints"))
+		}
+		owner := model
+		if version.Get("tests").Present() || version.Get("data_tests").Present() {
+			owner = version
+		}
+		t.readDetail(owner, versionColumns(mappings(model.Get("columns")), mappings(version.Get("columns"))))
+	}
+}
+
+func isHighest(i int, versions []contract.Node) bool {
+	own := draft.Text(versions[i].AnyFields().Get("v"))
+	return !slices.ContainsFunc(versions, func(other contract.Node) bool {
+		number := draft.Text(other.AnyFields().Get("v"))
+		return cmp.Or(cmp.Compare(len(number), len(own)), cmp.Compare(number, own)) > 0
+	})
+}
+
+// versionColumns applies a version's include, exclude and own columns to those of its model.
+func versionColumns(inherited, own []contract.Fields) []contract.Fields {
+	name := func(column contract.Fields) string { return draft.Text(column.Get("name")) }
+	for _, entry := range own {
+		include, exclude := draft.Texts(entry.Get("include")), draft.Texts(entry.Get("exclude"))
+		all := len(include) == 0 || include[0] == "all" || include[0] == "*"
+		inherited = slices.DeleteFunc(inherited, func(column contract.Fields) bool {
+			return name(column) == name(entry) || slices.Contains(exclude, name(column)) || !all && !slices.Contains(include, name(column))
+		})
+	}
+	return append(inherited, slices.DeleteFunc(own, func(entry contract.Fields) bool { return name(entry) == "" })...)
+}
+
+func (p *project) readSourceTable(source, entry contract.Fields) {
+	sourceName, name := source.Require("name").Text(), entry.Require("name").Text()
+	ref := tableName(cmp.Or(draft.Text(source.Get("schema")), sourceName), cmp.Or(draft.Text(entry.Get("identifier")), name))
+	t := p.add(entry.Node.Position(), entry, ref, "source "+sourceName+"."+name)
+	if isFalse(setting(source, "enabled")) {
+		t.absent = "it is disabled"
+	}
+	t.freshness = []contract.Node{setting(source, "freshness"), setting(entry, "freshness")}
+	if t.loadedAt = setting(entry, "loaded_at_field"); !t.loadedAt.Present() {
+		t.loadedAt = setting(source, "loaded_at_field")
+	}
+	t.readDetail(entry, mappings(entry.Get("columns")))
+}
+
+func mappings(list contract.Node) []contract.Fields {
+	var all []contract.Fields
+	for _, node := range draft.Items(list) {
+		all = append(all, node.AnyFields())
+	}
+	return all
+}
+
+func (t *table) readDetail(entry contract.Fields, columns []contract.Fields) {
+	t.columns = columns
+	for _, column := range columns {
+		t.readTests(column, columnSQL(column))
+	}
+	t.readTests(entry, "")
+}
+
+// readTests reads the three forms of a test: a name, {name: {...}}, and {test_name: name, ...}.
+func (t *table) readTests(owner contract.Fields, column string) {
+	for _, node := range slices.Concat(draft.Items(owner.Get("tests")), draft.Items(owner.Get("data_tests"))) {
+		read := test{at: node.Position(), column: column}
+		if !node.IsMapping() {
+			read.kind = node.Text()
+		} else if read.config = node.AnyFields(); read.config.Get("test_name").Present() {
+			read.kind = read.config.Get("test_name").Text()
+		} else if keys := read.config.Keys(); len(keys) == 1 {
+			read.kind, read.config = keys[0], draft.Fields(read.config.Get(keys[0]))
+		} else {
+			node.Errorf("a test has one key, its name: indent its arguments under that")
+			continue
+		}
+		if read.arguments = read.config; read.config.Get("arguments").Present() {
+			read.arguments = draft.Fields(read.config.Get("arguments"))
+		}
+		read.name = draft.Text(read.config.Get("name"))
+		t.tests = append(t.tests, read)
+	}
+}
