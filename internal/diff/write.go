@@ -1,0 +1,68 @@
+package diff
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+
+	"github.com/assay-sql/assay/report"
+)
+
+// Breaks reports whether any of the changes is breaking.
+func Breaks(changes []Change) bool {
+	return slices.ContainsFunc(changes, func(c Change) bool { return c.Breaking })
+}
+
+func (c Change) verdict() string { return map[bool]string{true: "breaking", false: "safe"}[c.Breaking] }
+
+func summary(changes []Change) string {
+	if len(changes) == 0 {
+		return "No changes."
+	}
+	safe := len(slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.Breaking }))
+	return fmt.Sprintf("%d breaking, %d safe.", len(changes)-safe, safe)
+}
+
+// Text writes the changes for a terminal, under the names of their tables.
+func Text(w io.Writer, changes []Change) error {
+	out := bufio.NewWriter(w)
+	for i, c := range changes {
+		if i == 0 || changes[i-1].Table != c.Table {
+			fmt.Fprintln(out, report.Printable(c.Table))
+		}
+		fmt.Fprintf(out, "  %-8s  %s\n", c.verdict(), report.Printable(c.Reason))
+	}
+	fmt.Fprintln(out, summary(changes))
+	return out.Flush()
+}
+
+// JSON writes the changes for a program.
+func JSON(w io.Writer, changes []Change) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		Version  int      `json:"version"`
+		Breaking bool     `json:"breaking"`
+		Changes  []Change `json:"changes"`
+	}{1, Breaks(changes), changes})
+}
+
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$@#]")
+
+// Markdown writes the changes as a table, for a comment on a pull request.
+func Markdown(w io.Writer, changes []Change) error {
+	cell := func(text string) string { return markup.ReplaceAllString(report.Printable(text), `\$0`) }
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "**%s**\n", summary(changes))
+	if len(changes) > 0 {
+		fmt.Fprint(out, "\n| For readers | Table | Change |\n|---|---|---|\n")
+	}
+	for _, c := range changes {
+		fmt.Fprintf(out, "| %s | %s | %s |\n", c.verdict(), cell(c.Table), cell(c.Reason))
+	}
+	return out.Flush()
+}
