@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func authoringCommands() []*cobra.Command { return []*cobra.Command{newLint()} }
+func authoringCommands() []*cobra.Command {
+	return []*cobra.Command{newInit(), newImport(), newLint(), newDiff(), newSchema()}
+}
 
 func newLint() *cobra.Command {
 	var contracts contractFlags
@@ -19,12 +21,10 @@ func newLint() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			verdict := "contracts are"
-			if len(specs) == 1 {
-				verdict = "contract is"
+			if _, err := fmt.Fprintln(cmd.OutOrStdout(), counted(len(specs), "contract is", "contracts are"), "valid"); err != nil {
+				return err
 			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), len(specs), verdict, "valid")
-			return err
+			return contracts.reportUnsupported()
 		},
 	}
 	contracts.addTo(cmd)
