@@ -13,10 +13,11 @@ import (
 
 // The limits on a YAML file. They lie far above real use, and keep a hostile file from exhausting memory.
 const (
-	MaxFileBytes = 16 << 20
+	MaxFileBytes = 8 << 20
 	// MaxValues counts an alias as all that it stands for.
-	MaxValues = 2_000_000
-	MaxDepth  = 64
+	MaxValues     = 1_000_000
+	MaxListLength = 100_000
+	MaxDepth      = 64
 )
 
 var syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)

@@ -134,6 +134,9 @@ func (n Node) List() []Node {
 	case !n.IsList():
 		n.Errorf("%s must be a list", n.key)
 		return nil
+	case len(n.value.Content) > MaxListLength:
+		n.Errorf("%s has more than %d entries", n.key, MaxListLength)
+		return nil
 	case len(n.value.Content) == 0:
 		n.Errorf("%s is an empty list", n.key)
 	}
@@ -151,12 +154,13 @@ func (n Node) Names() []string {
 		items = n.List()
 	}
 	var names []string
+	listed := map[string]bool{}
 	for _, item := range items {
 		name := item.Text()
-		if name != "" && slices.Contains(names, name) {
+		if listed[name] {
 			item.Errorf("%q is listed twice", name)
 		} else if name != "" {
-			names = append(names, name)
+			listed[name], names = true, append(names, name)
 		}
 	}
 	return names

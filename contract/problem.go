@@ -35,7 +35,12 @@ type Problems []Problem
 
 // Add records a mistake.
 func (p *Problems) Add(at Position, format string, args ...any) {
-	*p = append(*p, Problem{at, fmt.Sprintf(format, args...)})
+	message := fmt.Sprintf(format, args...)
+	// A message quotes what is wrong, which may be as long as the file.
+	if end := 400; len(message) > 2*end {
+		message = strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
+	}
+	*p = append(*p, Problem{at, message})
 }
 
 // Err returns the problems in file order as an error, or nil if there are none.

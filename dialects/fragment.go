@@ -57,6 +57,8 @@ func (s Syntax) Tokenize(fragment string) ([]Token, error) {
 			continue
 		case ended:
 			return nil, errors.New("it must be one statement, with no semicolon inside")
+		case token.Kind == QuotedName && len(tokens) > 0 && tokens[len(tokens)-1].Kind == QuotedName:
+			return nil, errors.New("it has two quoted names with nothing between them")
 		case token.Kind == Word && slices.Contains(s.Refused, strings.ToLower(token.Text)):
 			return nil, fmt.Errorf("it may not use %s; put a column of that name in quotes", strings.ToUpper(token.Text))
 		case token == Token{Symbol, "("}:

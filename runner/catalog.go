@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/assay-sql/assay/compiler"
@@ -23,9 +24,18 @@ type catalog struct {
 type answer struct {
 	sql    string
 	tables []*schema.Table
+	// byName holds the same tables by their names in lower case.
+	byName map[string][]*schema.Table
 	fault  *plan.Fault
 	// neighbours names the schema's tables, if some name found none.
 	neighbours []string
+}
+
+func (a *answer) resolve(folding schema.Folding, ref schema.Ref) []*schema.Table {
+	if ref.IsGlob() {
+		return folding.Resolve(ref, a.tables)
+	}
+	return folding.Resolve(ref, a.byName[strings.ToLower(ref.Table.Text)])
 }
 
 // readCatalog sends one query for each schema. With no connection it only compiles them.
@@ -36,14 +46,18 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 	}
 	var group sync.WaitGroup
 	for _, lookup := range cat.lookups {
-		a := &answer{sql: lookup.SQL}
+		a := &answer{sql: lookup.SQL, byName: map[string][]*schema.Table{}}
 		for _, ref := range lookup.Refs {
 			cat.answers[ref] = a
 		}
 		group.Go(func() {
 			a.tables, a.fault = c.lookUp(ctx, lookup)
+			for _, table := range a.tables {
+				name := strings.ToLower(table.Name.Table)
+				a.byName[name] = append(a.byName[name], table)
+			}
 			all := a.tables
-			isMissing := func(ref schema.Ref) bool { return len(cat.folding.Resolve(ref, a.tables)) == 0 }
+			isMissing := func(ref schema.Ref) bool { return len(a.resolve(cat.folding, ref)) == 0 }
 			if a.fault == nil && !lookup.Whole && slices.ContainsFunc(lookup.Refs, isMissing) {
 				everything := lookup.Refs[0]
 				everything.Table = schema.Part{Text: "*"}
@@ -88,7 +102,7 @@ func (cat *catalog) find(ref schema.Ref) []*compiler.Found {
 		return []*compiler.Found{nil}
 	}
 	var found []*compiler.Found
-	for _, table := range cat.folding.Resolve(ref, a.tables) {
+	for _, table := range a.resolve(cat.folding, ref) {
 		found = append(found, &compiler.Found{Table: table, SQL: a.sql})
 	}
 	if len(found) > 0 {

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/dialects"
@@ -68,13 +69,14 @@ func Explain(ctx context.Context, tasks []Task, options Options) Script {
 
 func (s *Script) addLookups(lookups []compiler.Lookup, jobs []*compiler.Job) {
 	for _, lookup := range lookups {
-		heading := ""
+		var headings []string
 		for _, job := range jobs {
 			own, first := job.Subject.Table, lookup.Refs[0]
 			if job.Subject.File == nil && own.Catalog == first.Catalog && own.Schema == first.Schema && len(job.CatalogChecks()) > 0 {
-				heading += compiler.Heading(job.Subject.String(), job.CatalogChecks())
+				headings = append(headings, compiler.Heading(job.Subject.String(), job.CatalogChecks()))
 			}
 		}
+		heading := strings.Join(headings, "")
 		if heading == "" {
 			heading = compiler.Heading(lookup.Refs[0].String(), []string{"references"})
 		}
