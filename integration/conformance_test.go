@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
@@ -75,11 +76,18 @@ func parseTable(definition string, rows [][]*string) harness.Table {
 }
 
 // plans lists the ways to run a contract. All must give the same results.
-func plans(contract string) map[string]compiler.Options {
+func plans(engine *harness.Engine, contract string) map[string]compiler.Options {
 	all := map[string]compiler.Options{"planned": {}, "plain": {Plain: true}}
-	if strings.Contains(contract, "primary_key") || strings.Contains(contract, "unique") {
+	if !strings.Contains(contract, "primary_key") && !strings.Contains(contract, "unique") {
+		return all
+	}
+	if _, ok := engine.Dialect.(dialects.BitCounter); ok {
 		all["bit words"] = compiler.Options{KeyStrategy: compiler.BitWords}
+	}
+	if _, ok := engine.Dialect.(dialects.DistinctCounter); ok {
 		all["count distinct"] = compiler.Options{KeyStrategy: compiler.CountDistinct}
+	}
+	if _, ok := engine.Dialect.(dialects.Hasher); ok {
 		all["hash screen"] = compiler.Options{KeyStrategy: compiler.HashScreen}
 		all["colliding hashes"] = compiler.Options{KeyStrategy: compiler.HashScreen, HashBits: 1}
 	}
@@ -121,7 +129,7 @@ func (c conformanceCase) run(t *testing.T, engine *harness.Engine) {
 	must(t, box.Run(t.Context(), setup...))
 
 	contract := c.contractText(t)
-	for name, options := range plans(contract) {
+	for name, options := range plans(engine, contract) {
 		options.KeepGoing, options.OnlyColumns, options.Since, options.Now, options.Samples = c.KeepGoing, c.OnlyColumns, c.Since, now, 2
 		report := check(t, box, contract, assay.Options{Options: options})
 		c.compare(t, name, report)

@@ -21,7 +21,7 @@ func TestPatterns(t *testing.T) {
 			table.Rows = append(table.Rows, []*string{&text})
 		}
 		must(t, box.Create(t.Context(), table))
-		rapid.Check(t, func(rt *rapid.T) {
+		checkProperty(t, engine, func(rt *rapid.T) {
 			contract := "table: t\nexpect:\n"
 			var wants []string
 			for _, pattern := range rapid.SliceOfN(rapid.Custom(drawPattern), 20, 20).Draw(rt, "patterns") {

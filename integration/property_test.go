@@ -16,20 +16,38 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
+const defaultRounds = "25"
+
 // The run is the same each time, unless -rapid.seed or -rapid.checks ask for another.
 func init() {
-	for name, value := range map[string]string{"rapid.seed": "20270102", "rapid.checks": "25", "rapid.nofailfile": "true", "rapid.shrinktime": "20s"} {
+	for name, value := range map[string]string{"rapid.seed": "20270102", "rapid.checks": defaultRounds, "rapid.nofailfile": "true", "rapid.shrinktime": "20s"} {
 		if err := flag.Set(name, value); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 		}
 	}
 }
 
+// checkProperty is rapid.Check, cut short on a slow engine unless -rapid.checks asks for a number of rounds.
+func checkProperty(t *testing.T, engine *harness.Engine, property func(*rapid.T)) {
+	t.Helper()
+	limited := engine.Rounds > 0 && flag.Lookup("rapid.checks").Value.String() == defaultRounds
+	begun, passed := 0, 0
+	rapid.Check(t, func(rt *rapid.T) {
+		// After a failure every round runs, so that it can be shrunk.
+		if limited && passed >= engine.Rounds && passed == begun {
+			return
+		}
+		begun++
+		property(rt)
+		passed++
+	})
+}
+
 // TestProperty holds every engine, under every plan, to a plain evaluation in Go of random contracts on random tables.
 func TestProperty(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
 		box := newSandbox(t, engine)
-		rapid.Check(t, func(rt *rapid.T) {
+		checkProperty(t, engine, func(rt *rapid.T) {
 			child, parent := drawTables(rt, engine)
 			for _, table := range []harness.Table{child.forHarness("t"), parent.forHarness("parent")} {
 				err := box.Create(t.Context(), table)
@@ -43,7 +61,7 @@ func TestProperty(t *testing.T) {
 			for i, r := range rules {
 				contract += fmt.Sprintf("  - {%s, name: r%d}\n", r.yaml, i)
 			}
-			for name, options := range plans(contract) {
+			for name, options := range plans(engine, contract) {
 				options.Now = now
 				results := check(rt, box, contract, assay.Options{Options: options}).Tables[0].Results[1:]
 				if len(results) != len(rules) {

@@ -23,7 +23,7 @@ func TestTPCH(t *testing.T) {
 		}
 		expect := func(want map[string]string) {
 			t.Helper()
-			for name, options := range plans(contract) {
+			for name, options := range plans(engine, contract) {
 				report := check(t, box, contract, assay.Options{Options: options})
 				conformanceCase{Want: want}.compare(t, name, report)
 				if len(report.Tables) != 8 {

@@ -51,7 +51,7 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 			cat.answers[ref] = a
 		}
 		group.Go(func() {
-			a.tables, a.fault = c.lookUp(ctx, lookup)
+			a.tables, a.fault = c.lookUp(ctx, d, lookup)
 			for _, table := range a.tables {
 				name := strings.ToLower(table.Name.Table)
 				a.byName[name] = append(a.byName[name], table)
@@ -61,7 +61,7 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 			if a.fault == nil && !lookup.Whole && slices.ContainsFunc(lookup.Refs, isMissing) {
 				everything := lookup.Refs[0]
 				everything.Table = schema.Part{Text: "*"}
-				all, _ = c.lookUp(ctx, compiler.Lookups(d, []schema.Ref{everything})[0]) // only a hint depends on it
+				all, _ = c.lookUp(ctx, d, compiler.Lookups(d, []schema.Ref{everything})[0]) // only a hint depends on it
 			}
 			for _, table := range all {
 				a.neighbours = append(a.neighbours, table.Name.Table)
@@ -72,7 +72,7 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 	return cat
 }
 
-func (c *connection) lookUp(ctx context.Context, lookup compiler.Lookup) ([]*schema.Table, *plan.Fault) {
+func (c *connection) lookUp(ctx context.Context, d dialects.Dialect, lookup compiler.Lookup) ([]*schema.Table, *plan.Fault) {
 	if lookup.Err != nil {
 		return nil, &plan.Fault{Message: lookup.Err.Error()}
 	}
@@ -87,7 +87,7 @@ func (c *connection) lookUp(ctx context.Context, lookup compiler.Lookup) ([]*sch
 			texts[i][j] = value.Text
 		}
 	}
-	tables, err := dialects.ReadCatalog(c.source.Dialect(), texts)
+	tables, err := dialects.ReadCatalog(d, texts)
 	if err != nil {
 		return nil, &plan.Fault{Message: err.Error()}
 	}

@@ -44,6 +44,8 @@ type Engine struct {
 	LooseText bool
 	// BadNames lists the property test's column names that it cannot create.
 	BadNames []string
+	// Rounds, if set, limits the rounds of each property test, for an engine that is slow to answer.
+	Rounds int
 }
 
 // Server is a running engine.
