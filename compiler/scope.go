@@ -103,6 +103,8 @@ type measurement struct {
 	// why explains a choice of strategy to a reviewer.
 	why   []string
 	probe bool
+	// alone keeps the measurement out of the queries of others.
+	alone bool
 }
 
 // of starts a measurement over some rows.
@@ -121,7 +123,11 @@ func (s *scope) measureRows(m measurement) ([]plan.Row, error) {
 	id := m.id()
 	reading, taken := s.readings[id]
 	if !taken || worthRetrying(reading) {
-		s.wanted.add(id, m, s.name, reading.Among/2)
+		company := reading.Among / 2
+		if m.alone {
+			company = 1
+		}
+		s.wanted.add(id, m, s.name, company)
 		return nil, errPending
 	}
 	if !m.probe && !slices.Contains(s.sent, reading.SQL) {

@@ -50,7 +50,8 @@ func parseSQL(e entry) []*check {
 		if err != nil {
 			return verdict{}, err
 		}
-		row, err := s.measure(of(dialects.Select{}).with("value", value))
+		// It shares no scan, and in company its time-out would be the others' too.
+		row, err := s.measure(measurement{alone: true}.with("value", value))
 		if err != nil {
 			return verdict{}, err
 		}

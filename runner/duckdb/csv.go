@@ -199,9 +199,6 @@ func chooseLayout(head string, use schema.FileUse) (layout, error) {
 			regular = 0
 		}
 		score := []int{header.named, min(len(header.cells), 2), regular, len(header.cells)}
-		if len(header.cells) > 1 && regular == 0 && header.named == 0 {
-			score[1] = 0
-		}
 		if slices.Compare(score, bestScore) > 0 {
 			best, bestScore, above = layout{delimiter, header.line - 1, header.cells}, score, records[:at]
 		}

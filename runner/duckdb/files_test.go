@@ -173,6 +173,7 @@ func TestFilesThatCannotPass(t *testing.T) {
 		"utf-16":               {"file: d.csv" + rules, "utf-16", map[string]string{"d.csv": utf16}},
 		"a row above":          {"file: d.csv" + key, "line 1 looks like a row too: set csv: {skip", map[string]string{"d.csv": "1,a\nid,v\n1,b\n"}},
 		"later rows are wide":  {"file: d.csv" + key, "line 4 of", map[string]string{"d.csv": "id,v\n1,a\n1,b\n2,c,x\n3,d,y\n4,e,z\n"}},
+		"wide rows, no names":  {"file: d.csv\nexpect: [row_count: {min: 1}]", "line 3 of", map[string]string{"d.csv": "id,v\n1,a\n2,c,x\n3,d,y\n4,e,z\n"}},
 		"a short row":          {"file: d.csv" + key, "header's 2 fields", map[string]string{"d.csv": "id,v\n1,a\n2\n"}},
 		"spaces then short":    {"file: d.csv" + key, "line 4 does not have", map[string]string{"d.csv": "id,v\n1,a\n \n1\n"}},
 		"an open quote":        {"file: d.csv" + key, "quote", map[string]string{"d.csv": "id,v\n1,\"a\n1,b\n"}},

@@ -83,8 +83,6 @@ func prelude(session runner.Session, given map[string]string) string {
 	defaults := [][2]string{
 		// Rows that a policy hides would pass unseen. This makes the query fail instead.
 		{"row_security", "off"},
-		// Otherwise a query goes on to its end after the client has gone.
-		{"client_connection_check_interval", "1s"},
 		// The default keeps the planner from sorting a large key in parallel.
 		{"parallel_tuple_cost", "0.005"},
 	}
@@ -97,6 +95,8 @@ func prelude(session runner.Session, given map[string]string) string {
 	for i, setting := range settings {
 		calls[i] = fmt.Sprintf("pg_catalog.set_config('%s', '%s', true)", setting[0], setting[1])
 	}
+	// Without this a query goes on to its end after the client has gone. Some systems refuse the setting.
+	calls = append(calls, "CASE WHEN pg_catalog.version() LIKE '%linux%' THEN pg_catalog.set_config('client_connection_check_interval', '1s', true) END")
 	return "SELECT " + strings.Join(calls, ", ")
 }
 
