@@ -18,10 +18,10 @@ type Session struct {
 	Authenticator                     string
 	Database, Schema, Warehouse, Role string
 	Parameters                        map[string]string
-	// Platforms and CoreVersion are what the driver reports of the cloud that it runs in, and of its native library.
-	Platforms   []string
-	CoreVersion string
-	Closed      bool
+	// Platforms and NativeLibraryOff are what the driver reports of the cloud that it runs in, and of its native library.
+	Platforms        []string
+	NativeLibraryOff bool
+	Closed           bool
 }
 
 type session struct {
@@ -46,8 +46,8 @@ type signInRequest struct {
 	Token         string         `json:"TOKEN"`
 	Parameters    map[string]any `json:"SESSION_PARAMETERS"`
 	Environment   struct {
-		Platforms   []string `json:"PLATFORM"`
-		CoreVersion string   `json:"CORE_VERSION"`
+		Platforms []string `json:"PLATFORM"`
+		CoreError string   `json:"CORE_LOAD_ERROR"`
 	} `json:"CLIENT_ENVIRONMENT"`
 }
 
@@ -65,7 +65,7 @@ func (s *Server) signIn(r *http.Request) reply {
 		Authenticator: asked.Authenticator, Parameters: accountDefaults(),
 		Database: stored(place.Get("databaseName")), Schema: stored(place.Get("schemaName")),
 		Warehouse: stored(place.Get("warehouse")), Role: stored(place.Get("roleName")),
-		Platforms: asked.Environment.Platforms, CoreVersion: asked.Environment.CoreVersion,
+		Platforms: asked.Environment.Platforms, NativeLibraryOff: strings.Contains(asked.Environment.CoreError, "disabled"),
 	}}
 	for name, value := range asked.Parameters {
 		created.Parameters[name] = fmt.Sprint(value)

@@ -1,7 +1,7 @@
 package snowflake
 
 import (
-	"crypto/tls"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,8 +18,8 @@ func (*source) Diagnose(err error) *plan.Fault {
 		fault.Kind, fault.Message = meaning(engines.Number, engines.SQLState)
 		return fault
 	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return &plan.Fault{Kind: plan.SignIn, Message: "the server's certificate is not trusted, or is for another name: check the account identifier"}
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		return &plan.Fault{Kind: plan.SignIn, Message: "the server's TLS certificate is for another name: check the account identifier"}
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return &plan.Fault{Kind: plan.Unreachable, Message: "something other than Snowflake answered, perhaps a proxy"}

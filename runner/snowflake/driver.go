@@ -32,7 +32,7 @@ var tameDriver = sync.OnceValue(func() error {
 })
 
 // silentLogger has a type of its own because the driver replaces its default logger when it finds an
-// sf_client_config.json, which may send the log to stdout.
+// sf_client_config.json, which other programs share, and would then write a log that Redact has not seen.
 type silentLogger struct{ gosnowflake.SFLogger }
 
 // transport carries the driver's requests. Given one, the driver asks no revocation server either.

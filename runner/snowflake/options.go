@@ -115,7 +115,7 @@ func urlOptions(u *url.URL) (options, error) {
 		}
 	}
 	for name, value := range o {
-		if strings.Contains(value, "=") && !slices.Contains(secretOptions, name) && name != keyFile && name != tokenFile {
+		if strings.Contains(value, "=") && !slices.Contains(secretOptions, name) && !slices.Contains([]option{keyFile, tokenFile, queryTag}, name) {
 			return nil, fmt.Errorf("the URL's %s runs into the next option: options start with ? and are joined by &", name)
 		}
 	}

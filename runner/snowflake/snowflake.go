@@ -95,7 +95,7 @@ func (s *source) database(timeout time.Duration, via transport) (*sql.DB, error)
 	config := s.config
 	config.Params, config.Transporter = sessionParameters(timeout, s.options[queryTag]), via
 	// The first two limit the pauses between retries. The server answers a running query at least every 45 seconds.
-	config.LoginTimeout, config.RequestTimeout, config.ClientTimeout, config.MaxRetryCount = 5*time.Second, 15*time.Second, 2*time.Minute, 3
+	config.LoginTimeout, config.RequestTimeout, config.ClientTimeout, config.MaxRetryCount = 5*time.Second, 10*time.Second, 2*time.Minute, 3
 	var err error
 	if config.Token, err = s.currentToken(); err != nil {
 		return nil, &plan.Fault{Kind: plan.SignIn, Message: err.Error()}
@@ -131,7 +131,7 @@ type conn struct {
 // limit for these would send the abort in the background, where the end of the process cuts it off.
 const grace = 5 * time.Second
 
-var startsAsQuery = regexp.MustCompile(`(?i)^(?:\s|--[^\n]*\n)*SELECT\b`)
+var startsAsQuery = regexp.MustCompile(`(?i)^(?:\s|--[^\r\n]*\n)*SELECT\b`)
 
 // Query refuses all but a SELECT, since Snowflake has no read-only session.
 func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {

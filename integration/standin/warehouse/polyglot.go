@@ -43,7 +43,8 @@ func StartPolyglot() (*Polyglot, error) {
 	if _, err := os.Stat(filepath.Join(folder, "node_modules", "@polyglot-sql", "sdk")); err != nil {
 		return nil, fmt.Errorf("the Snowflake stand-in needs polyglot, which `. .ci/lib.sh; . .ci/tools/snowflake.sh` installs: %w", err)
 	}
-	p := &Polyglot{process: exec.Command("node", "--input-type=module", "--eval", script), answered: map[request]answer{}}
+	// Optimising polyglot's WebAssembly would cost more processor time than it saves.
+	p := &Polyglot{process: exec.Command("node", "--liftoff-only", "--input-type=module", "--eval", script), answered: map[request]answer{}}
 	p.process.Dir, p.process.Stderr = folder, os.Stderr
 	output, outputErr := p.process.StdoutPipe()
 	input, inputErr := p.process.StdinPipe()

@@ -1,5 +1,5 @@
 // Package warehouse executes SQL for the Snowflake STAND-IN, in tests only. Polyglot translates each statement, and
-// DuckDB runs it on the data that the test has loaded. No result is canned.
+// DuckDB runs it on the data that the test has loaded. No result is written in advance.
 //
 // Names, declared types and INFORMATION_SCHEMA follow Snowflake's documentation. The optimiser, the arithmetic and the
 // regular expressions are DuckDB's, and there are no privileges.
@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/assay-sql/assay/integration/standin"
 	"github.com/assay-sql/assay/plan"
@@ -31,7 +33,12 @@ var setup string
 type Warehouse struct {
 	db       *sql.DB
 	polyglot *Polyglot
+	// answers holds a Result for each question since the last write, as Snowflake's result cache does. The tests
+	// put every contract through several plans, which here all send the same queries.
+	answers atomic.Pointer[sync.Map]
 }
+
+type question struct{ settings, sql string }
 
 // Start needs node and polyglot: see StartPolyglot.
 func Start(ctx context.Context) (*Warehouse, error) {
@@ -40,6 +47,7 @@ func Start(ctx context.Context) (*Warehouse, error) {
 		return nil, err
 	}
 	w := &Warehouse{db: db}
+	w.answers.Store(new(sync.Map))
 	if _, err = db.ExecContext(ctx, setup); err == nil {
 		w.polyglot, err = StartPolyglot()
 	}
@@ -61,29 +69,49 @@ func (w *Warehouse) Execute(ctx context.Context, session standin.Session, text s
 	if err != nil {
 		return standin.Result{}, err
 	}
+	place := Database + ".main"
+	if session.Schema != "" {
+		place = Database + "." + session.Schema
+	}
+	asked := question{
+		settings: fmt.Sprintf("SET search_path = '%s,memory.main'; SET TimeZone = '%s'", place, session.Parameters["TIMEZONE"]),
+		sql:      strings.Join(statements, ";\n"),
+	}
+	if len(statements) != 1 || !strings.HasPrefix(asked.sql, "SELECT") {
+		defer w.answers.Store(new(sync.Map))
+		return w.run(ctx, asked)
+	}
+	answers := w.answers.Load()
+	if result, known := answers.Load(asked); known {
+		return result.(standin.Result), nil
+	}
+	result, err := w.run(ctx, asked)
+	if err == nil {
+		answers.Store(asked, result)
+	}
+	return result, err
+}
+
+func (w *Warehouse) run(ctx context.Context, asked question) (standin.Result, error) {
 	conn, err := w.db.Conn(ctx)
 	if err != nil {
 		return standin.Result{}, err
 	}
 	defer conn.Close()
-	place := Database + ".main"
-	if session.Schema != "" {
-		place = Database + "." + session.Schema
-	}
-	settings := fmt.Sprintf("SET search_path = '%s,memory.main'; SET TimeZone = '%s'", place, session.Parameters["TIMEZONE"])
-	if _, err := conn.ExecContext(ctx, settings); err != nil {
+	if _, err := conn.ExecContext(ctx, asked.settings); err != nil {
 		return standin.Result{}, asFailure(err)
 	}
 	typed := &typedQueryer{Conn: conn}
-	rows, err := runner.QueryDatabase(ctx, typed, strings.Join(statements, ";\n"))
+	rows, err := runner.QueryDatabase(ctx, typed, asked.sql)
 	return typed.result(rows), asFailure(err)
 }
 
-// plainInsert reads the same in both dialects. Sparing polyglot the large ones keeps the tests quick.
-var plainInsert = regexp.MustCompile(`^INSERT INTO "[A-Z_]+" VALUES [^\\]*$`)
+// plainInsert reads the same in both dialects, but for a backslash.
+// Sparing polyglot the large ones keeps the tests quick.
+var plainInsert = regexp.MustCompile(`^INSERT INTO "[A-Z_]+" VALUES `)
 
 func (w *Warehouse) translate(session standin.Session, text string) ([]string, error) {
-	if plainInsert.MatchString(text) {
+	if plainInsert.MatchString(text) && !strings.Contains(text, `\`) {
 		return []string{text}, nil
 	}
 	prepared, err := prepare(text, session.Parameters["QUOTED_IDENTIFIERS_IGNORE_CASE"] == "true")
