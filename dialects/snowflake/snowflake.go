@@ -2,6 +2,7 @@
 package snowflake
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
@@ -42,10 +43,16 @@ func (d Dialect) Literal(value string, t schema.Type) string {
 		return "CAST('" + value + "' AS TIMESTAMP_NTZ)"
 	case schema.TimestampTZ:
 		return "CAST('" + value + "+00:00' AS TIMESTAMP_TZ)"
-	default:
-		return d.Standard.Literal(value, t)
+	case schema.Decimal, schema.Unknown:
+		// Only a type without a precision, or one that is not known, lets a bound be longer than a literal may be.
+		if digits := strings.Replace(strings.TrimLeft(value, "-0"), ".", "", 1); len(digits) > maxDigits {
+			return "CAST('" + value + "' AS " + cmp.Or(t.Variant, "DOUBLE") + ")"
+		}
 	}
+	return d.Standard.Literal(value, t)
 }
+
+const maxDigits = 38
 
 // ExactText implements dialects.Dialect. The empty collation removes any that a column has or inherits.
 func (d Dialect) ExactText(value dialects.Operand) string {
