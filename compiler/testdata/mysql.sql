@@ -8,7 +8,7 @@ SELECT
   c.column_name AS column_name,
   CASE
     WHEN c.data_type = 'timestamp' THEN REPLACE(c.column_type, 'timestamp', 'timestamptz')
-    WHEN j.clause IS NOT NULL THEN 'json'
+    /*M! WHEN c.data_type = 'longtext' AND c.collation_name = 'utf8mb4_bin' THEN 'json' */
     ELSE c.column_type
   END AS data_type,
   CASE
@@ -68,14 +68,6 @@ LEFT JOIN (
   GROUP BY stored_name
   HAVING COUNT(sub_part) = 0
 ) AS k ON k.stored_name = t.stored_name
-LEFT JOIN (
-  SELECT
-    DISTINCT CAST(table_name AS BINARY) AS stored_name,
-    /*M! check_clause */ /*!80000 NULL */ AS clause
-  FROM /*M! information_schema.check_constraints */ /*!80000 information_schema.table_constraints */
-  WHERE constraint_schema = 'shop'
-    AND CAST(table_name AS BINARY) IN ('customers', 'orders')
-) AS j ON j.stored_name = t.stored_name AND c.data_type = 'longtext' AND j.clause = CONCAT('json_valid(`', REPLACE(c.column_name, '`', '``'), '`)')
 ORDER BY t.stored_name, c.ordinal_position;
 
 -- shop.orders: primary_key, row_count, references(customer_id), row_count_change, not_null(status), count(status),

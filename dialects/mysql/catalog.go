@@ -22,27 +22,22 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	if len(lookup.Tables) > 1 && d.Tables == schema.CaseSensitive {
 		name = "CAST(table_name AS BINARY)" // MariaDB would take IN ('T', 't') for = 'T'
 	}
-	in := func(view, schemaColumn string, columns ...string) dialects.Select {
-		inSchema := schemaColumn + " = DATABASE()"
+	in := func(view string, columns ...string) dialects.Select {
+		inSchema := "table_schema = DATABASE()"
 		if lookup.Schema.Text != "" {
-			inSchema = dialects.NameIn(d, schemaColumn, lookup.Schema)
+			inSchema = dialects.NameIn(d, "table_schema", lookup.Schema)
 		}
-		return dialects.Select{Columns: columns, From: view}.
+		return dialects.Select{Columns: columns, From: "information_schema." + view}.
 			Filtered(inSchema, dialects.NameIn(d, name, lookup.Tables...))
 	}
+	// DISTINCT has the server read a view once, before the join.
 	const stored = "CAST(table_name AS BINARY) AS stored_name"
-	tables := in("information_schema.tables", "table_schema", "DISTINCT "+stored, "table_schema", "table_name", "table_type", "engine", "table_rows")
-	columns := in("information_schema.columns", "table_schema", "DISTINCT "+stored, "column_name", "ordinal_position", "data_type", "column_type", "is_nullable", "collation_name")
+	tables := in("tables", "DISTINCT "+stored, "table_schema", "table_name", "table_type", "engine", "table_rows")
+	columns := in("columns", "DISTINCT "+stored, "column_name", "ordinal_position", "data_type", "column_type", "is_nullable", "collation_name")
 
 	// Only a primary key counts: unique_checks = 0 lets duplicates into InnoDB's other unique indexes.
-	keys := in("information_schema.statistics", "table_schema", stored, "GROUP_CONCAT(HEX(column_name)) AS column_names").Filtered("index_name = 'PRIMARY'")
+	keys := in("statistics", stored, "GROUP_CONCAT(HEX(column_name)) AS column_names").Filtered("index_name = 'PRIMARY'")
 	keys.GroupBy, keys.Having = []string{"stored_name"}, "COUNT(sub_part) = 0"
-
-	// MariaDB's JSON is a LONGTEXT with a check. MySQL's view of checks names no table, so it reads another, to no effect.
-	// The filter stays outside the comments, which a name could end.
-	checks := in("/*M! information_schema.check_constraints */ /*!80000 information_schema.table_constraints */", "constraint_schema",
-		"DISTINCT "+stored, "/*M! check_clause */ /*!80000 NULL */ AS clause")
-	const isJSON = "c.data_type = 'longtext' AND j.clause = CONCAT('json_valid(`', REPLACE(c.column_name, '`', '``'), '`)')"
 
 	// The catalog leaves out the columns that the login may not read, and does not show what a role is granted.
 	const mayRead = "grantee = " + grantee + " AND privilege_type = 'SELECT'"
@@ -59,7 +54,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 			"t.table_rows AS estimated_rows", "c.column_name AS column_name",
 			"CASE" + br +
 				"  WHEN c.data_type = 'timestamp' THEN REPLACE(c.column_type, 'timestamp', 'timestamptz')" + br +
-				"  WHEN j.clause IS NOT NULL THEN 'json'" + br +
+				"  /*M! WHEN c.data_type = 'longtext' AND c.collation_name = 'utf8mb4_bin' THEN 'json' */" + br +
 				"  ELSE c.column_type" + br +
 				"END AS data_type",
 			"CASE" + br +
@@ -78,8 +73,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 		},
 		From: tables.As("t") + br +
 			"LEFT JOIN " + columns.As("c") + " ON c.stored_name = t.stored_name" + br +
-			"LEFT JOIN " + keys.As("k") + " ON k.stored_name = t.stored_name" + br +
-			"LEFT JOIN " + checks.As("j") + " ON j.stored_name = t.stored_name AND " + isJSON,
+			"LEFT JOIN " + keys.As("k") + " ON k.stored_name = t.stored_name",
 		OrderBy: []string{"t.stored_name", "c.ordinal_position"},
 	}.SQL(), nil
 }

@@ -17,6 +17,8 @@ type Dialect struct {
 	dialects.Standard
 	// Tables is how the server's lower_case_table_names has it resolve names. The zero value is Linux's default.
 	Tables schema.Folding
+	// MariaDB changes what the type json means, and none of the SQL.
+	MariaDB bool
 }
 
 // Name implements dialects.Dialect.
@@ -32,7 +34,12 @@ func (d Dialect) Syntax() dialects.Syntax {
 }
 
 // Types implements dialects.Dialect.
-func (Dialect) Types() schema.Vocabulary { return types }
+func (d Dialect) Types() schema.Vocabulary {
+	if d.MariaDB {
+		return mariaDBTypes()
+	}
+	return types()
+}
 
 // String implements dialects.Dialect. assay's sessions turn NO_BACKSLASH_ESCAPES off. A quote is doubled all the
 // same, so that text stays within its quotes wherever it is pasted.

@@ -1,8 +1,21 @@
 package mysql
 
-import "github.com/assay-sql/assay/schema"
+import (
+	"maps"
+	"sync"
 
-var types = func() schema.Vocabulary {
+	"github.com/assay-sql/assay/schema"
+)
+
+// MariaDB's JSON is a LONGTEXT in utf8mb4_bin, with a check that its catalog hides from a login that may only read.
+// So such a column matches both names, and any other LONGTEXT only its own.
+var mariaDBTypes = sync.OnceValue(func() schema.Vocabulary {
+	v := maps.Clone(types())
+	v["json"] = schema.Meaning{Name: "string", Variant: "longtext", Params: []string{"utf8mb4_bin"}}
+	return v
+})
+
+var types = sync.OnceValue(func() schema.Vocabulary {
 	boolean := schema.Meaning{Name: "tinyint", Params: []string{"1"}}
 	varchar := schema.Meaning{Name: "string", Variant: "varchar"}
 	seconds := []string{"0"}
@@ -49,4 +62,4 @@ var types = func() schema.Vocabulary {
 	// Only tinyint(1), the boolean, keeps its width on both.
 	v["tinyint"] = schema.Meaning{Name: "tinyint", Defaults: []string{"4"}}
 	return v
-}()
+})

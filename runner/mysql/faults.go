@@ -23,17 +23,26 @@ var harmlessWarnings = []string{
 // checkWarnings refuses an answer that came with a warning. That is all that the server says when it truncates
 // a text, gives up on a pattern, stops a scan early or compares a word with a number.
 func checkWarnings(ctx context.Context, session *sql.Conn) error {
+	var count int
+	if err := session.QueryRowContext(ctx, "SHOW COUNT(*) WARNINGS").Scan(&count); err != nil || count == 0 {
+		return err
+	}
 	warnings, err := runner.QueryDatabase(ctx, session, "SHOW WARNINGS")
+	if err != nil {
+		return err
+	}
+	fault := &plan.Fault{Message: "the server warned that it changed a value or cut its work short, so the answer proves nothing"}
 	for _, warning := range warnings {
-		// A full list may have left others out.
-		if code := warning[1].Text; !slices.Contains(harmlessWarnings, code) || len(warnings) >= maxWarnings {
-			return &plan.Fault{
-				Code: "MySQL warning " + code, Cause: errors.New(warning[2].Text),
-				Message: "the server warned that it changed a value or cut its work short, so the answer proves nothing",
-			}
+		if code := warning[1].Text; !slices.Contains(harmlessWarnings, code) {
+			fault.Code, fault.Cause = "MySQL warning "+code, errors.New(warning[2].Text)
+			return fault
 		}
 	}
-	return err
+	if len(warnings) < count {
+		fault.Cause = fmt.Errorf("max_error_count lets the server show %d of its %d warnings", len(warnings), count)
+		return fault
+	}
+	return nil
 }
 
 func (*source) Diagnose(err error) *plan.Fault {

@@ -44,7 +44,7 @@ type conn struct {
 }
 
 // Dialect implements runner.Refiner.
-func (c *conn) Dialect() dialects.Dialect { return dialect.Dialect{Tables: c.server.tables} }
+func (c *conn) Dialect() dialects.Dialect { return c.server.Dialect }
 
 func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
 	session, err := c.db.Conn(ctx)

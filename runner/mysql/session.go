@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
+	dialect "github.com/assay-sql/assay/dialects/mysql"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
 
 // server is what has to be known of a server before it is asked anything else.
 type server struct {
-	isMariaDB bool
-	tables    schema.Folding
+	dialect.Dialect
 	// pipesAsConcat is the one part of its sql_mode that is kept: it changes a user's SQL, and none of ours.
 	pipesAsConcat bool
 }
@@ -24,11 +24,8 @@ func describe(ctx context.Context, db *sql.DB) (server, error) {
 	var lowerCase int
 	// LIMIT overrides an sql_select_limit of zero.
 	err := db.QueryRowContext(ctx, "SELECT VERSION(), @@sql_mode, @@lower_case_table_names LIMIT 1").Scan(&version, &mode, &lowerCase)
-	s := server{
-		isMariaDB:     strings.Contains(version, "MariaDB"),
-		tables:        map[int]schema.Folding{1: schema.FoldsLower, 2: schema.CaseBlind}[lowerCase],
-		pipesAsConcat: strings.Contains(mode, "PIPES_AS_CONCAT"),
-	}
+	s := server{pipesAsConcat: strings.Contains(mode, "PIPES_AS_CONCAT")}
+	s.MariaDB, s.Tables = strings.Contains(version, "MariaDB"), map[int]schema.Folding{1: schema.FoldsLower, 2: schema.CaseBlind}[lowerCase]
 	if err == nil && strings.HasPrefix(version, "5.") {
 		err = &plan.Fault{Kind: plan.SignIn, Message: "the server is older than MySQL 8"}
 	}
@@ -42,10 +39,8 @@ const (
 	largeSortBuffer = "SET sort_buffer_size = 268435456"
 )
 
-// maxWarnings is the most that a server can keep of one statement's warnings.
-const maxWarnings = 65535
-
 // prelude goes before each query, so that neither the server's defaults nor an earlier query can change an answer.
+// Any login may make these settings.
 func (s server) prelude(timeout time.Duration) string {
 	mode := ""
 	if s.pipesAsConcat {
@@ -57,13 +52,12 @@ func (s server) prelude(timeout time.Duration) string {
 		"group_concat_max_len = 1073741824",
 		// Sorting looks at no more of a value than this, and so may part equal values that GROUP BY should join.
 		"max_sort_length = 8388608", "sort_buffer_size = DEFAULT",
-		// Warnings are the only sign of an answer that was cut short.
-		fmt.Sprint("max_error_count = ", maxWarnings), "sql_notes = 0",
+		"sql_notes = 0",
 	}
 	millis := min(max(timeout.Milliseconds(), 1), 1<<31-1)
-	if s.isMariaDB {
+	if s.MariaDB {
 		settings = append(settings, "tx_read_only = 1", "tx_isolation = 'READ-COMMITTED'", fmt.Sprintf("max_statement_time = %de-3", millis),
-			"default_regex_flags = ''", "system_versioning_asof = DEFAULT")
+			"default_regex_flags = ''", "system_versioning_asof = DEFAULT", "max_error_count = 65535")
 	} else {
 		settings = append(settings, "transaction_read_only = 1", "transaction_isolation = 'READ-COMMITTED'", fmt.Sprintf("max_execution_time = %d", millis))
 	}

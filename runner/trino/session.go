@@ -52,8 +52,12 @@ func (s *source) open(ctx context.Context, more map[string]string) (*sql.DB, err
 		return nil, err
 	}
 	db := sql.OpenDB(connector)
-	// Even this may run past a short limit, by which time the server has accepted the login.
-	if _, err := db.ExecContext(ctx, "SELECT 1 WHERE FALSE"); err != nil && !isRefusal(err, "EXCEEDED_TIME_LIMIT") {
+	// This needs no planning, so it is the cheapest way to have the login and the properties looked at.
+	tx, err := db.BeginTx(ctx, readOnly)
+	if err == nil {
+		err = tx.Rollback()
+	}
+	if err != nil && !isRefusal(err, "EXCEEDED_TIME_LIMIT") {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil

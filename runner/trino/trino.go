@@ -33,11 +33,13 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 	return &conn{db}, nil
 }
 
+var readOnly = &sql.TxOptions{ReadOnly: true}
+
 type conn struct{ db *sql.DB }
 
 // Query gives each statement a read-only transaction of its own, since one that fails takes its transaction with it.
 func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
-	tx, err := c.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	tx, err := c.db.BeginTx(ctx, readOnly)
 	if err != nil {
 		return nil, err
 	}
