@@ -22,6 +22,8 @@ func judgeTypes(s *scope) (verdict, error) {
 		expected, actual := s.Dialect.Types().Resolve(*c.Type), c.actual.stored.Type
 		observed = append(observed, plan.Field{Name: c.Name, Value: plan.Text(actual.Raw)})
 		switch fit := schema.Compare(expected, actual); {
+		case expected.Admits(c.actual.stored.Holds):
+			// A domain or a named enum belongs to the family of its values.
 		case fit == schema.Differs:
 			f.fail(c.Advisory, "%q is %s, not %s", c.Name, actual, expected)
 		case fit == schema.Widened && !c.AllowWidening:

@@ -14,10 +14,15 @@ func parseLength(e entry) []*check {
 	expected := append(plan.Fields{}.With("column", plan.Text(name)), b.expected...)
 	return []*check{e.rowCheck([]string{name}, expected, func(s *scope) (rowRule, error) {
 		c, err := s.subject.textColumn(name)
-		if err != nil {
+		length := dialects.Operand{Type: schema.Portable("bigint")}
+		switch counter, ok := s.Dialect.(dialects.ElementCounter); {
+		case ok && c.Type.Kind == schema.Array:
+			length.SQL = counter.Elements(c.SQL)
+		case err != nil:
 			return rowRule{}, err
+		default:
+			length.SQL = s.Dialect.Length(s.Dialect.ExactText(c.Operand))
 		}
-		length := dialects.Operand{SQL: s.Dialect.Length(s.Dialect.ExactText(c.Operand)), Type: schema.Portable("bigint")}
 		return valueRule(c, outside(s.Dialect, length, b.Interval), fmt.Sprintf("a length of %q %s", name, b)), nil
 	})}
 }

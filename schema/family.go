@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // family is a name such as "any integer", for a contract that cares what a column holds and not how it is stored.
 type family struct {
@@ -22,16 +25,14 @@ var families = map[string]family{
 	"any object":    {"json", func(t Type) bool { return t.Kind == JSON || t.Kind == Map || t.Kind == Struct }},
 }
 
-// IsFamily reports whether the type stands for several, as "any integer" does.
-func (t Type) IsFamily() bool {
-	_, ok := families[strings.ToLower(t.Name)]
-	return ok
-}
-
-// Widest returns the type that stands in for a family, and any other type as it is.
+// Widest returns the type with each family in it replaced by the type that stands in for it.
 func (t Type) Widest() Type {
 	if f, ok := families[strings.ToLower(t.Name)]; ok {
 		return Portable(f.widest)
+	}
+	t.Fields = slices.Clone(t.Fields)
+	for i := range t.Fields {
+		t.Fields[i].Type = t.Fields[i].Type.Widest()
 	}
 	return t
 }

@@ -45,9 +45,7 @@ var (
 
 // TextFileType resolves a contract's type for a text file, where a length can be checked though the engine keeps none.
 func TextFileType(declared schema.Type) schema.Type {
-	if declared.IsFamily() {
-		return declared.Widest()
-	}
+	declared = declared.Widest()
 	if t := schema.Vocabulary(nil).Resolve(declared); t.Kind == schema.Text || t.Kind == schema.FixedText || t.Kind == schema.Float {
 		return t
 	}

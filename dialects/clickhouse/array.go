@@ -1,0 +1,4 @@
+package clickhouse
+
+// Elements implements dialects.ElementCounter.
+func (Dialect) Elements(array string) string { return "length(" + array + ")" }

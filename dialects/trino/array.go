@@ -1,0 +1,4 @@
+package trino
+
+// Elements implements dialects.ElementCounter.
+func (Dialect) Elements(array string) string { return "cardinality(" + array + ")" }
