@@ -181,7 +181,11 @@ func (s *scope) confirmAllColumnsShown() error {
 	if !s.subject.table.GrantsUnknown {
 		return nil
 	}
-	m := of(dialects.Select{From: s.subject.name, Where: []string{never}}).with("", "*")
+	all := "*"
+	if toucher, ok := s.Dialect.(dialects.ColumnToucher); ok {
+		all = toucher.TouchAll()
+	}
+	m := of(dialects.Select{From: s.subject.name, Where: []string{never}}).with("", all)
 	m.why, m.probe = []string{"The query reads no row. The engine refuses it if a column is hidden from this login."}, true
 	_, err := s.measureRows(m)
 	if fault, ok := errors.AsType[*plan.Fault](err); ok && fault.Kind == plan.Denied {

@@ -67,3 +67,9 @@ type KeyHider interface {
 	// HideKey returns an expression that is equal exactly where the column is, but that no constraint speaks of.
 	HideKey(Operand) string
 }
+
+// ColumnToucher is an engine whose driver cannot describe a result of every type, even one with no rows.
+type ColumnToucher interface {
+	// TouchAll is a select list that needs the right to read every column, but returns none of them.
+	TouchAll() string
+}

@@ -40,3 +40,6 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 		OrderBy: []string{"c.table", "c.position"},
 	}.SQL(), nil
 }
+
+// TouchAll implements dialects.ColumnToucher.
+func (Dialect) TouchAll() string { return "ignore(*)" }

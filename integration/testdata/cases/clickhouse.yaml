@@ -63,3 +63,9 @@ contract:
     - {range: {column: at, min: 0001-01-01, max: 9999-12-31}, name: wide}
     - range: {column: n, max: 170141183460469231731687303715884105726}
 want: {range(at): fail failing_rows=1, range(n): fail failing_rows=1}
+---
+name: strict needs no column that the driver cannot decode
+setup:
+  clickhouse: ["CREATE TABLE t (j JSON(a.b UInt8), q AggregateFunction(quantiles(0.5, 0.9), UInt64)) ENGINE = Memory"]
+contract: {table: t, strict: true, columns: [j, q]}
+want: {no_unexpected_columns: pass}
