@@ -78,3 +78,29 @@ func TestODCSOperatorsAgreeWithArithmetic(t *testing.T) {
 		}
 	})
 }
+
+func TestODCSMultipleOf(t *testing.T) {
+	table := harness.Table{Name: "t", Columns: []harness.Column{
+		{Name: "cents", Type: "decimal(12,3)"}, {Name: "fives", Type: "decimal(12,2)"}, {Name: "floats", Type: "double"}, {Name: "large", Type: "bigint"},
+	}}
+	// The first three rows hold multiples, and the last three none.
+	for _, row := range [][]string{
+		{"0.15", "15", "15", "9007199254740995"}, {"-1.05", "-5", "-5", "-5"}, {"123456789.3", "0", "0", "0"},
+		{"0.151", "5.01", "5.5", "9007199254740996"}, {"0.07", "7", "7", "7"}, {"-0.01", "-0.05", "-1", "-1"},
+	} {
+		table.Rows = append(table.Rows, []*string{&row[0], &row[1], &row[2], &row[3]})
+	}
+	const document = `{kind: DataContract, schema: [{name: t, properties: [
+		{name: cents, physicalType: decimal, logicalTypeOptions: {multipleOf: 0.05}}, {name: fives, logicalType: number, logicalTypeOptions: {multipleOf: 5}},
+		{name: floats, logicalType: number, logicalTypeOptions: {multipleOf: 5}}, {name: large, logicalType: integer, logicalTypeOptions: {multipleOf: 5}}]}]}`
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		must(t, box.Create(t.Context(), table))
+		results := check(t, box, document, assay.Options{}).Tables[0].Results
+		for _, result := range results[max(len(results)-len(table.Columns), 0):] {
+			if result.Observed.Get("value") != plan.Number("3") {
+				t.Error(describe(result))
+			}
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package odcs
 
 import (
+	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"strconv"
@@ -26,15 +27,24 @@ var stringFormats = map[string]string{
 	"password": "", "binary": "",
 }
 
-// convertOptions reads logicalTypeOptions.
-func (c *converter) convertOptions(o *object, p *property) {
+// convertOptions reads the logicalTypeOptions of a property of the declared type.
+func (c *converter) convertOptions(o *object, p *property, declared schema.Type) {
 	options := p.options
 	column := func(key string) draft.Mapping {
 		return draft.Flow(options.get(key).Position()).Text("column", p.physical)
 	}
 	add := func(kind string, rule draft.Mapping) { o.Add(options.node.Position()).Nest(kind, rule) }
-	if options.has("minLength") || options.has("maxLength") {
-		add("length", draft.Flow(options.node.Position()).Text("column", p.physical).Word("min", options.text("minLength")).Word("max", options.text("maxLength")))
+	length := func(shortest, longest string) {
+		if options.has(shortest) || options.has(longest) {
+			add("length", draft.Flow(options.node.Position()).Text("column", p.physical).Word("min", options.text(shortest)).Word("max", options.text(longest)))
+		}
+	}
+	length("minLength", "maxLength")
+	unreachable := []string{"uniqueItems", "minProperties", "maxProperties", "required"}
+	if declared.Kind == schema.Array {
+		length("minItems", "maxItems")
+	} else {
+		unreachable = append(unreachable, "minItems", "maxItems")
 	}
 	if pattern := options.text("pattern"); pattern != "" {
 		if regex, err := translatePattern(pattern); err != nil {
@@ -48,21 +58,42 @@ func (c *converter) convertOptions(o *object, p *property) {
 	}
 	c.convertRange(o, p)
 	convertFormat(o, p)
-	if text := options.text("multipleOf"); text != "" {
-		if step, ok := plan.ParseNumber(text); ok && step.IsInt() && step.Sign() > 0 {
-			query := "SELECT COUNT(*) FROM ${table} WHERE MOD(${column}, " + plan.FormatNumber(step) + ") <> 0"
-			o.Add(options.node.Position()).Nest("sql", column("multipleOf").Text("query", query)).Text("name", o.Claim(p.label("multipleOf")))
-		} else {
-			o.unsupported(options.get("multipleOf"), p.label("multipleOf"), "engines agree on a remainder only for a whole number above 0")
-		}
-	}
-	for _, key := range []string{"minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "required"} {
+	convertMultipleOf(o, p, declared)
+	for _, key := range unreachable {
 		node := options.get(key)
 		asksNothing := !node.Present() || strings.HasPrefix(key, "min") && options.text(key) == "0" || key == "uniqueItems" && !options.flag(key)
 		if !asksNothing {
 			o.unsupported(node, p.label(key), "rules cannot reach inside a column: write it as a rule of type sql")
 		}
 	}
+}
+
+// convertMultipleOf scales a fractional step to a whole one, which is exact for a decimal and not for a float.
+func convertMultipleOf(o *object, p *property, declared schema.Type) {
+	node := p.options.get("multipleOf")
+	if !node.Present() {
+		return
+	}
+	step, ok := plan.ParseNumber(node.Text())
+	value := "${column}"
+	switch {
+	case !ok || step.Sign() <= 0:
+		node.Errorf("multipleOf must be a number above 0")
+		return
+	case step.IsInt():
+	case declared.Kind == schema.Decimal:
+		value += " * " + step.Denom().String()
+	default:
+		o.unsupported(node, p.label("multipleOf"), "a fraction can be checked exactly only with a decimal as the physicalType")
+		return
+	}
+	// MOD is exact for integers of any size, but ClickHouse gives no true remainder of a decimal, and PostgreSQL none of a float.
+	condition := fmt.Sprintf("FLOOR(%[1]s / %[2]s) * %[2]s <> %[1]s", value, step.Num())
+	if schema.Portable("any integer").Admits(declared) {
+		condition = fmt.Sprintf("MOD(%s, %s) <> 0", value, step.Num())
+	}
+	query := "SELECT COUNT(*) FROM ${table} WHERE " + condition
+	o.Add(node.Position()).Nest("sql", draft.Block(node.Position()).Text("query", query).Text("column", p.physical)).Text("name", o.Claim(p.label("multipleOf")))
 }
 
 func (c *converter) convertRange(o *object, p *property) {

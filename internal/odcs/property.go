@@ -52,8 +52,8 @@ func (p *property) keyPosition() int {
 func (p *property) label(rule string) string { return rule + "(" + p.physical + ")" }
 
 func (c *converter) convertProperty(o *object, p *property, isWholeKey bool) {
-	at := p.node.Position()
-	o.Columns = append(o.Columns, draft.Flow(at).Text("name", p.physical).Text("type", c.typeOf(o, p, p.physical)).Text("description", draft.OneLine(p.description())))
+	at, declared := p.node.Position(), c.typeOf(o, p, p.physical)
+	o.Columns = append(o.Columns, draft.Flow(at).Text("name", p.physical).Text("type", declared).Text("description", draft.OneLine(p.description())))
 	required := p.flag("required")
 	if p.has("isNullable") {
 		c.warn(p.get("isNullable"), `"isNullable" is read as the opposite of "required", which replaced it in version 3`)
@@ -66,7 +66,7 @@ func (c *converter) convertProperty(o *object, p *property, isWholeKey bool) {
 	if p.flag("unique") && !isWholeKey {
 		o.Add(at).Text("unique", p.physical)
 	}
-	c.convertOptions(o, p)
+	c.convertOptions(o, p, schema.Portable(declared))
 	c.convertRules(o, p, p.fields)
 }
 
