@@ -3,6 +3,7 @@ package integration
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -125,7 +126,7 @@ func TestInitProposesWhatHolds(t *testing.T) {
 
 func TestInitWritesEnforcedKeys(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
-		if !strings.Contains("duckdb postgres mysql mariadb", engine.Name) {
+		if !slices.Contains([]string{"duckdb", "postgres", "mysql", "mariadb"}, engine.Name) {
 			t.Skip("this engine enforces no key")
 		}
 		box := newSandbox(t, engine)

@@ -69,7 +69,7 @@ func (f *initFlags) run(cmd *cobra.Command, names []string) error {
 		var mistakes contract.Problems
 		contracts[i] = table.Contract
 		if table.Prepare(nil, &mistakes); len(mistakes) > 0 {
-			problems.Add(contract.Position{File: table.Subject.String()}, "no contract can describe this: %s", mistakes[0].Message)
+			problems.Add(contract.Position{File: table.String()}, "no contract can describe this: %s", mistakes[0].Message)
 		}
 	}
 	// A file in the way is found before the warehouse has done the work.
@@ -99,11 +99,12 @@ func (f *initFlags) describe(cmd *cobra.Command, names []string) ([]*scaffold.Ta
 	var files, refs []contract.Subject
 	for _, name := range names {
 		subject, err := f.subject(name, csv)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if subject.File != nil {
+		case subject.File != nil:
 			files = append(files, subject)
-		} else {
+		default:
 			refs = append(refs, subject)
 		}
 	}
