@@ -118,6 +118,9 @@ func (k *key) duplicates(rows dialects.Select) dialects.Select {
 func (k *key) countDuplicates(rows dialects.Select, counts *keyCounts, why ...string) error {
 	copies := k.spare("copies")
 	groups := k.duplicates(rows).Selecting("COUNT(*) AS " + copies)
+	if sorter, ok := k.Dialect.(dialects.GroupSorter); ok && !k.Options.Plain {
+		groups = sorter.GroupBySorting(groups, operandsOf(k.columns))
+	}
 	m := of(dialects.Select{From: groups.As("duplicates")}).with("duplicate_keys", "COUNT(*)").with("duplicate_rows", "SUM("+copies+" - 1)")
 	m.why = why
 	found, err := k.count(m)

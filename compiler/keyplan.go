@@ -150,11 +150,7 @@ func (k *key) hash() (string, bool) {
 	if !ok || k.subject.table == nil {
 		return "", false
 	}
-	operands := make([]dialects.Operand, len(k.columns))
-	for i, c := range k.columns {
-		operands[i] = c.Operand
-	}
-	hash, ok := hasher.Hash(operands)
+	hash, ok := hasher.Hash(operandsOf(k.columns))
 	if counter, narrows := k.Dialect.(dialects.BitCounter); ok && narrows && k.Options.HashBits > 0 {
 		hash = counter.LowBits(hash, k.Options.HashBits)
 	}

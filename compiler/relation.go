@@ -165,6 +165,14 @@ func sqlOf(columns []column) []string {
 	return sql
 }
 
+func operandsOf(columns []column) []dialects.Operand {
+	operands := make([]dialects.Operand, len(columns))
+	for i, c := range columns {
+		operands[i] = c.Operand
+	}
+	return operands
+}
+
 // hidden returns the columns in a form that no declared key speaks of, where the engine might trust one.
 func hidden(d dialects.Dialect, columns []column) []string {
 	sql := sqlOf(columns)

@@ -28,6 +28,12 @@ type DistinctCounter interface {
 	CountDistinct(integers Select, column string) Select
 }
 
+// GroupSorter is an engine that groups by a key with many values faster when it is told to sort.
+type GroupSorter interface {
+	// GroupBySorting returns the query as it is for a key that would be slow to sort.
+	GroupBySorting(groups Select, key []Operand) Select
+}
+
 // Sampler is an engine where the least and greatest value of a column cost a scan, but a spread sample is cheap.
 type Sampler interface {
 	// Sample reads some thousands of rows from all over a stored table. It returns no columns: the caller adds them.

@@ -1,4 +1,4 @@
 package harness
 
 // All lists the engines under test.
-var All = []*Engine{DuckDB, ClickHouse, Postgres, Snowflake}
+var All = []*Engine{DuckDB, ClickHouse, Postgres, MySQL, MariaDB, Trino, Snowflake}
