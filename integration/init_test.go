@@ -131,7 +131,9 @@ func TestInitWritesEnforcedKeys(t *testing.T) {
 		}
 		box := newSandbox(t, engine)
 		must(t, box.Run(t.Context(), "CREATE TABLE k (code integer UNIQUE, a integer, b integer, PRIMARY KEY (a, b))", "CREATE VIEW v AS SELECT * FROM k"))
-		if text := initAndCheck(t, box, false, 2); strings.Count(text, "primary_key: [a, b]") != 1 || strings.Count(text, "unique: code") != 1 {
+		// Under unique_checks = 0, MySQL and MariaDB enforce only the primary key.
+		unique := map[string]int{"duckdb": 1, "postgres": 1}[engine.Name]
+		if text := initAndCheck(t, box, false, 2); strings.Count(text, "primary_key: [a, b]") != 1 || strings.Count(text, "unique: code") != unique {
 			t.Errorf("the keys are not those of the table alone:\n%s", text)
 		}
 	})
