@@ -1,30 +1,27 @@
 package mysql
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
 )
 
-// ShiftRight implements dialects.BitCounter. A negative integer is shifted as its unsigned bits, which keeps
-// different words apart just as well.
-func (Dialect) ShiftRight(integer string, n int) string { return fmt.Sprintf("(%s >> %d)", integer, n) }
+// longestSortedText keeps a sort's files small: some collations pad each key to its type's whole length.
+const longestSortedText = 1024
 
-// LowBits implements dialects.BitCounter.
-func (Dialect) LowBits(integer string, n int) string {
-	return fmt.Sprintf("(%s & %d)", integer, 1<<n-1)
-}
-
-// OrBits implements dialects.BitCounter.
-func (Dialect) OrBits(position string) string { return "BIT_OR(1 << (" + position + "))" }
-
-// CountBits implements dialects.BitCounter.
-func (Dialect) CountBits(word string) string { return "BIT_COUNT(" + word + ")" }
-
-// CountDistinct implements dialects.DistinctCounter.
-func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.Select {
-	return dialects.Select{
-		Columns: []string{"COUNT(*)", "COUNT(" + column + ")", "COUNT(DISTINCT " + column + ")"},
-		From:    integers.As("integers"),
+// GroupBySorting implements dialects.GroupSorter. Left alone, the server groups in a temporary table, which is many
+// times slower once it has outgrown its memory.
+func (Dialect) GroupBySorting(groups dialects.Select, key []dialects.Operand) dialects.Select {
+	for _, column := range key {
+		kind := column.Type.Kind
+		length, sized := column.Type.Param(0)
+		isShort := (kind == schema.Text || kind == schema.FixedText || kind == schema.Binary) && sized && length <= longestSortedText
+		if !isShort && !kind.IsNumber() && !kind.IsInstant() && kind != schema.UUID {
+			return groups
+		}
 	}
+	groups.Columns = slices.Clone(groups.Columns)
+	groups.Columns[0] = "SQL_BIG_RESULT " + groups.Columns[0]
+	return groups
 }
