@@ -13,7 +13,7 @@ import (
 // Each operator is tried below, at and above each metric's true value, whichever kind of expectation it turns into.
 func TestODCSOperatorsAgreeWithArithmetic(t *testing.T) {
 	table := harness.Table{Name: "t", Columns: []harness.Column{{Name: "user", Type: "string"}, {Name: "n", Type: "integer"}}}
-	for i, value := range []*string{new("a"), new("a"), new("a"), new("a"), new("b"), new("B"), new(""), new("?"), nil, nil} {
+	for i, value := range []*string{new("a"), new("a"), new("a"), new("a"), new("b"), new("Z"), new(""), new("?"), nil, nil} {
 		table.Rows = append(table.Rows, []*string{value, new(fmt.Sprint(i % 2 * 3))})
 	}
 	metrics := map[string]float64{
@@ -23,7 +23,7 @@ func TestODCSOperatorsAgreeWithArithmetic(t *testing.T) {
 		"metric: missingValues, arguments: {missingValues: [null, '', '?']}":    4,
 		"metric: invalidValues, arguments: {validValues: [a, b]}":               3,
 		`metric: invalidValues, arguments: {pattern: '^[\u0041-z]$'}`:           2,
-		"metric: invalidValues, arguments: {validValues: [a, B], pattern: a|b}": 4,
+		"metric: invalidValues, arguments: {validValues: [a, Z], pattern: a|b}": 4,
 		"metric: duplicateValues":                                    3,
 		"metric: duplicateValues, arguments: {properties: [who, n]}": 2,
 		"type: sql, query: 'SELECT COUNT({property}) FROM {object}'": 8,
