@@ -139,7 +139,7 @@ type typedQueryer struct {
 }
 
 func (q *typedQueryer) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	rows, err := q.Conn.QueryContext(ctx, query, args...) //nolint:rowserrcheck // the caller reads them
+	rows, err := q.Conn.QueryContext(ctx, query, args...)
 	if err == nil {
 		q.types, err = rows.ColumnTypes()
 	}
