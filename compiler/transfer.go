@@ -22,7 +22,7 @@ func (t *Transfer) check() *check {
 		if err != nil {
 			return verdict{}, err
 		}
-		v := verdict{passed: rows == t.SourceRows && rows == t.TransferredRows, observed: plan.Fields{}.With("rows", plan.Count(rows))}
+		v := verdict{passed: *t == Transfer{SourceRows: rows, TransferredRows: rows}, observed: plan.Fields{}.With("rows", plan.Count(rows))}
 		if !v.passed {
 			v.reason = fmt.Sprintf("the source had %d rows, %d were transferred, and the table has %d", t.SourceRows, t.TransferredRows, rows)
 		}

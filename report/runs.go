@@ -63,7 +63,7 @@ func (s Style) Trends(w io.Writer, runs []Run) error {
 	out := bufio.NewWriter(w)
 	byName := func(a, b subject) int { return cmp.Or(cmp.Compare(a.table, b.table), cmp.Compare(a.source, b.source)) }
 	for _, of := range slices.SortedFunc(maps.Keys(checks), byName) {
-		fmt.Fprintf(out, "\n%s  %s\n", s.paint(bold, Printable(of.table)), s.paint(faint, Printable(of.source)))
+		fmt.Fprintf(out, "\n%s\n", strings.TrimSpace(s.paint(bold, Printable(of.table))+"  "+s.paint(faint, shownSource(of.source))))
 		rows := [][]cell{{{"CHECK", faint}, {"PASSED", faint}, {"LATEST", faint}, {"OLDEST TO NEWEST", faint}}}
 		for _, name := range checks[of] {
 			points := trends[Series{of.source, of.table, name}]

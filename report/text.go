@@ -157,9 +157,13 @@ func Differences(result plan.Result) (observed, expected plan.Fields) {
 		return result.Observed, result.Expected
 	}
 	for _, column := range got {
-		if strings.Contains(result.Reason, fmt.Sprintf("%q", column.Name)) && want.Get(column.Name) != column.Value {
-			observed, expected = append(observed, column), expected.With(column.Name, want.Get(column.Name))
+		wanted := want.Get(column.Name)
+		if wanted != nil && wanted.String() != column.Value.String() && strings.Contains(result.Reason, fmt.Sprintf("%q", column.Name)) {
+			observed, expected = append(observed, column), expected.With(column.Name, wanted)
 		}
+	}
+	if len(observed) == 0 && result.Status == plan.Pass {
+		return result.Observed, result.Expected
 	}
 	return observed, expected
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strings"
 	"time"
 
 	"github.com/assay-sql/assay/plan"
@@ -37,9 +38,20 @@ type checkView struct {
 // NeedsAttention is true for a check that failed or could not be checked.
 func (c checkView) NeedsAttention() bool { return c.Grade != passed && c.Grade != skipped }
 
+// shownSource leaves out an address that is a bare scheme, as that of the engine which reads files is.
+func shownSource(address string) string {
+	if strings.HasSuffix(address, ":") {
+		return ""
+	}
+	return Printable(address)
+}
+
 func outcomeGrade(outcome plan.Outcome) grade {
 	return map[plan.Outcome]grade{plan.Passed: passed, plan.Failed: failed, plan.Incomplete: unchecked}[outcome]
 }
+
+// longSQL is shown once for each table. A thousand checks may share one scan, which names them all.
+const longSQL = 4000
 
 func viewOf(report *plan.Report, trends Trends) runView {
 	view := runView{
@@ -49,7 +61,7 @@ func viewOf(report *plan.Report, trends Trends) runView {
 	for i, title := range Titles(report) {
 		table := report.Tables[i]
 		t := tableView{
-			Title: Printable(title), Source: Printable(table.Source), Contract: Printable(table.Contract),
+			Title: Printable(title), Source: shownSource(table.Source), Contract: Printable(table.Contract),
 			Grade: outcomeGrade(report.TableOutcome(table)), Tally: Count(report, table),
 		}
 		switch t.Quiet = t.Tally == (Tally{Passed: t.Tally.Passed}); {
@@ -61,11 +73,16 @@ func viewOf(report *plan.Report, trends Trends) runView {
 		if table.Window != nil {
 			t.Window = Printable(Covers(table.Window))
 		}
+		shownUnder := map[string]string{}
 		for _, result := range table.Results {
 			c := checkView{
 				Name: Printable(result.Name), Reason: Printable(result.Reason), Grade: gradeOf(report, result),
-				SQL: printableLines(result.SQL), RowsSQL: printableLines(result.RowsSQL),
-				Trend: trends[Series{table.Source, table.Table, result.Name}],
+				RowsSQL: printableLines(result.RowsSQL), Trend: trends[Series{table.Source, table.Table, result.Name}],
+			}
+			if first, shown := shownUnder[result.SQL]; shown && len(result.SQL) > longSQL {
+				c.SQL = "-- The same as under " + first
+			} else {
+				c.SQL, shownUnder[result.SQL] = printableLines(result.SQL), c.Name
 			}
 			c.Observed, c.Expected = Differences(result)
 			for _, sample := range result.Samples {

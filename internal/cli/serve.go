@@ -31,7 +31,7 @@ failing, cannot be checked, or recovers. A status page, /metrics and /healthz ar
 		Args:    cobra.NoArgs,
 		RunE:    f.run,
 	}
-	f.configFlag.addTo(cmd)
+	f.addTo(cmd)
 	cmd.Flags().StringVar(&f.listen, "listen", "", "serve HTTP on `HOST:PORT` (default as configured, or "+config.DefaultListen+")")
 	cmd.Flags().BoolVar(&f.runAtStart, "run-at-start", false, "also run every schedule once right away")
 	choiceFlag(cmd, &f.logFormat, "log-format", "", "how to write the log (default text on a terminal, and json elsewhere)", textFormat, jsonFormat)

@@ -75,17 +75,21 @@ func readTables(ctx context.Context, q querier, run int64, names sql.NullString)
 		window           plan.Window
 		r                plan.Result
 		status, severity string
+		ran, offered     int64
 	)
-	err := eachRow(ctx, q, `SELECT t.id, t.name, t.source, t.contract, t.window_column, t.window_since, t.window_reason,
+	statements, err := readStatements(ctx, q, run)
+	if err != nil {
+		return nil, err
+	}
+	err = eachRow(ctx, q, `SELECT t.id, t.name, t.source, t.contract, t.window_column, t.window_since, t.window_reason,
 			ifnull(r.name, ''), ifnull(r.kind, ''), ifnull(r.status, ''), ifnull(r.severity, ''), ifnull(r.observed, '{}'),
-			ifnull(r.expected, '{}'), ifnull(r.reason, ''), ifnull(ran.sql, ''), ifnull(offered.sql, '')
+			ifnull(r.expected, '{}'), ifnull(r.reason, ''), ifnull(r.sql, 0), ifnull(r.rows_sql, 0)
 		FROM run_tables t LEFT JOIN results r ON r.run_table = t.id
-		LEFT JOIN statements ran ON ran.id = r.sql LEFT JOIN statements offered ON offered.id = r.rows_sql
 		WHERE t.run = ?1 AND (?2 IS NULL OR t.name IN (SELECT value FROM json_each(?2))) ORDER BY t.id, r.id`,
 		[]any{run, names},
 		[]any{
 			&id, &table.Table, &table.Source, &table.Contract, &window.Column, &window.Since, &window.Reason,
-			&r.Name, &r.Kind, &status, &severity, (*storedFields)(&r.Observed), (*storedFields)(&r.Expected), &r.Reason, &r.SQL, &r.RowsSQL,
+			&r.Name, &r.Kind, &status, &severity, (*storedFields)(&r.Observed), (*storedFields)(&r.Expected), &r.Reason, &ran, &offered,
 		},
 		func() error {
 			if id != last {
@@ -99,12 +103,26 @@ func readTables(ctx context.Context, q querier, run int64, names sql.NullString)
 			case skipStatus:
 				current.Skipped = append(current.Skipped, plan.Skip{Name: r.Name, Reason: r.Reason})
 			default:
-				r.Status, r.Severity = statusOf(status), severityOf(severity)
+				r.Status, r.Severity, r.SQL, r.RowsSQL = statusOf(status), severityOf(severity), statements[ran], statements[offered]
 				current.Results = append(current.Results, r)
 			}
 			return nil
 		})
 	return tables, err
+}
+
+// readStatements reads each query of a run once, however many results rest on it.
+func readStatements(ctx context.Context, q querier, run int64) (map[int64]string, error) {
+	statements := map[int64]string{}
+	var id int64
+	var text string
+	err := eachRow(ctx, q, `WITH own AS (SELECT r.sql, r.rows_sql FROM run_tables t JOIN results r ON r.run_table = t.id WHERE t.run = ?)
+		SELECT id, sql FROM statements WHERE id IN (SELECT sql FROM own UNION SELECT rows_sql FROM own)`,
+		[]any{run}, []any{&id, &text}, func() error {
+			statements[id] = text
+			return nil
+		})
+	return statements, err
 }
 
 func statusOf(text string) plan.Status {

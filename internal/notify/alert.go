@@ -60,6 +60,10 @@ type Issue struct {
 // Announcer returns what decides the alerts of a schedule's run.
 func Announcer(schedule string, result *plan.Report, channels []config.Channel) history.Announcer {
 	return func(run int64, before history.Standings) (history.Standings, []history.Message, error) {
+		// Nobody is told, so a channel that is added later hears of all that fails then.
+		if len(channels) == 0 {
+			return nil, nil, nil
+		}
 		after, changes := compare(before, result)
 		if len(changes) == 0 {
 			return after, nil, nil

@@ -16,7 +16,7 @@ type slackMessage struct {
 
 func slackMessageOf(a Alert) slackMessage {
 	// Slack splits a message that is longer than 4,000 characters.
-	const mostBytes, mostIssues, mostRunes = 3000, 5, 200
+	const mostBytes, mostIssues, mostRunes = 3000, 5, 400
 	wording := map[Event]string{
 		Failing: "❌ %s is failing", Unchecked: "❓ %s cannot be checked", Recovered: "✅ %s has recovered", Removed: "➖ %s is no longer checked",
 	}

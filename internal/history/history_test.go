@@ -1,0 +1,240 @@
+package history
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/assay-sql/assay/plan"
+)
+
+var day = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func create(t *testing.T, path string) *Store {
+	t.Helper()
+	store, err := Create(t.Context(), path)
+	must(t, err)
+	t.Cleanup(func() { must(t, store.Close()) })
+	return store
+}
+
+func tempPath(t *testing.T) string { return filepath.Join(t.TempDir(), "a b#%41", "history.db") }
+
+// entryOn has something of every kind. Its mark and its baseline tell which day it is.
+func entryOn(n int) Entry {
+	result := plan.Result{
+		Name: "range(a)", Kind: "range", Status: plan.Fail, Severity: plan.Advisory, Reason: "it's <bad>", SQL: fmt.Sprint("SELECT ", n), RowsSQL: "SELECT *",
+		Observed: plan.Fields{}.With("z", plan.Count(9007199254740993)).With("a", plan.Number("0.10000000000000000001")).With("none", plan.Null{}),
+		Expected: plan.Fields{}.With("values", plan.List{"1", "}"}).With("types", plan.Fields{}.With("id", plan.Text("{"))).With("flag", plan.Flag(true)),
+	}
+	tables := []plan.TableReport{
+		{Table: "t", Source: "s", Contract: "c.yaml:1:1", Results: []plan.Result{result}, Window: &plan.Window{Column: "c", Since: "5"}},
+		{Table: "empty"},
+		{Table: "u", Results: []plan.Result{{Name: "x", Reason: "down"}}, Skipped: []plan.Skip{{Name: "y", Reason: "x could not be checked"}}},
+	}
+	return Entry{
+		Schedule: "nightly", Report: &plan.Report{Tables: tables, Started: day.AddDate(0, 0, n), Duration: time.Second, FailOn: plan.Advisory},
+		Marks: map[Key]plan.Mark{"k": {Value: fmt.Sprint(n)}}, Baselines: map[Key]map[string]int64{"k": {"b": int64(n)}},
+		Announce: func(int64, Standings) (Standings, []Message, error) {
+			return Standings{"t": plan.Failed}, []Message{{Channel: "slack", Body: fmt.Sprint(n)}}, nil
+		},
+	}
+}
+
+func record(t *testing.T, store *Store, entry Entry) {
+	t.Helper()
+	_, err := store.Record(t.Context(), entry)
+	must(t, err)
+}
+
+// contents counts the runs, their tables, results, statements and alerts, and gives the mark and the baseline.
+func contents(t *testing.T, store *Store) (text string) {
+	t.Helper()
+	must(t, store.db.QueryRow(`SELECT printf('%d %d %d %d %d mark %s baseline %s %s',
+		(SELECT count(*) FROM runs), (SELECT count(*) FROM run_tables), (SELECT count(*) FROM results), (SELECT count(*) FROM statements),
+		(SELECT count(*) FROM outbox), (SELECT value FROM marks), (SELECT row_count FROM baselines), (SELECT * FROM pragma_integrity_check))`).Scan(&text))
+	return text
+}
+
+func wantContents(t *testing.T, store *Store, want string) {
+	t.Helper()
+	if got := contents(t, store); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func wantLatest(t *testing.T, store *Store, want Entry) {
+	t.Helper()
+	runs, err := store.Runs(t.Context(), Filter{})
+	must(t, err)
+	if len(runs) != 1 || runs[0].Schedule != want.Schedule || !reflect.DeepEqual(runs[0].Report, want.Report) {
+		t.Errorf("got  %+v\nwant %+v", runs[0].Report, want.Report)
+	}
+}
+
+func TestARunComesBackAsItWas(t *testing.T) {
+	path := tempPath(t)
+	record(t, create(t, path), entryOn(1))
+	store, err := Open(t.Context(), path)
+	must(t, err)
+	defer store.Close()
+	wantLatest(t, store, entryOn(1))
+}
+
+func TestASlowRunLeavesANewerMarkAlone(t *testing.T) {
+	store := create(t, tempPath(t))
+	record(t, store, entryOn(2))
+	record(t, store, entryOn(1))
+	wantContents(t, store, "2 6 6 3 2 mark 2 baseline 2 ok")
+}
+
+func TestRetentionSparesBaselinesAndAlerts(t *testing.T) {
+	store := create(t, tempPath(t))
+	record(t, store, entryOn(1))
+	later := entryOn(9)
+	later.Marks, later.Baselines, later.Retention = nil, nil, 7*24*time.Hour
+	record(t, store, later)
+	wantContents(t, store, "1 3 3 2 2 mark  baseline 1 ok")
+	wantLatest(t, store, later)
+}
+
+func TestAFullDiskLeavesNoHalfRecord(t *testing.T) {
+	store := create(t, tempPath(t))
+	record(t, store, entryOn(1))
+	// SQLite takes this as the size that the file has now.
+	_, err := store.db.Exec("PRAGMA max_page_count = 1")
+	must(t, err)
+	large := entryOn(2)
+	large.Announce = func(int64, Standings) (Standings, []Message, error) {
+		return nil, []Message{{Body: strings.Repeat("x", 1<<20)}}, nil
+	}
+	if _, err := store.Record(t.Context(), large); err == nil || !strings.Contains(err.Error(), "disk is full") {
+		t.Fatalf("got %v", err)
+	}
+	wantContents(t, store, "1 3 3 2 1 mark 1 baseline 1 ok")
+	record(t, store, entryOn(3))
+	wantContents(t, store, "2 6 6 3 2 mark 3 baseline 3 ok")
+}
+
+// TestWriter is a process that other tests start.
+func TestWriter(t *testing.T) {
+	path, halfway := os.Getenv("HISTORY_PATH"), os.Getenv("HISTORY_HALFWAY") != ""
+	if path == "" {
+		t.Skip("it is not a test by itself")
+	}
+	store := create(t, path)
+	for n := range 5 {
+		entry := entryOn(n + 2)
+		if halfway {
+			// More than SQLite's cache holds, so that part of it is in the file already.
+			entry.Report.Tables[0].Results[0].SQL = strings.Repeat("x", 8<<20)
+			entry.Announce = func(int64, Standings) (Standings, []Message, error) {
+				self, err := os.FindProcess(os.Getpid())
+				return nil, nil, errors.Join(err, self.Kill())
+			}
+		}
+		record(t, store, entry)
+	}
+}
+
+func writerProcess(t *testing.T, env ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestWriter$")
+	cmd.Env = append(os.Environ(), env...)
+	return cmd
+}
+
+func TestProcessesShareANewFile(t *testing.T) {
+	path, done := tempPath(t), make(chan error)
+	for range 4 {
+		go func() {
+			output, err := writerProcess(t, "HISTORY_PATH="+path).CombinedOutput()
+			if err != nil {
+				err = fmt.Errorf("%w\n%s", err, output)
+			}
+			done <- err
+		}()
+	}
+	must(t, errors.Join(<-done, <-done, <-done, <-done))
+	wantContents(t, create(t, path), "20 60 60 6 20 mark 6 baseline 6 ok")
+}
+
+func TestAWriterKilledHalfwayLeavesNothing(t *testing.T) {
+	path := tempPath(t)
+	record(t, create(t, path), entryOn(1))
+	if writerProcess(t, "HISTORY_PATH="+path, "HISTORY_HALFWAY=1").Run() == nil {
+		t.Fatal("the writer lived")
+	}
+	_, err := os.Stat(path + "-journal")
+	must(t, err)
+	store, err := Open(t.Context(), path)
+	must(t, err)
+	defer store.Close()
+	wantContents(t, store, "1 3 3 2 1 mark 1 baseline 1 ok")
+}
+
+func fileFrom(t *testing.T, statements string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "history.db")
+	db, err := sql.Open("sqlite", path)
+	must(t, err)
+	_, err = db.Exec(statements)
+	must(t, errors.Join(err, db.Close()))
+	return path
+}
+
+// testdata/N.sql is the dump of a file in format N that holds entryOn(1). It never changes.
+func fileInFormat(t *testing.T, version int) string {
+	t.Helper()
+	dump, err := os.ReadFile(fmt.Sprintf("testdata/%d.sql", version))
+	must(t, err)
+	return fileFrom(t, string(dump))
+}
+
+func TestEveryFormatStillOpens(t *testing.T) {
+	for version := 1; version <= len(migrations); version++ {
+		store := create(t, fileInFormat(t, version))
+		wantLatest(t, store, entryOn(1))
+		record(t, store, entryOn(2))
+		wantContents(t, store, "2 6 6 3 2 mark 2 baseline 2 ok")
+	}
+}
+
+func TestAMigrationIsWholeOrNotAtAll(t *testing.T) {
+	path := fileInFormat(t, 1)
+	next := slices.Concat(migrations, []string{"ALTER TABLE runs ADD COLUMN note TEXT"})
+	if _, err := open(t.Context(), path, "rw", slices.Concat(next, []string{"NOT SQL"})); err == nil {
+		t.Fatal("a broken migration went through")
+	}
+	// Neither the failed attempt nor the first good one may leave a step to be done twice.
+	for range 2 {
+		store, err := open(t.Context(), path, "rw", next)
+		must(t, err)
+		wantLatest(t, store, entryOn(1))
+		_, err = store.db.Exec("UPDATE runs SET note = 'x'")
+		must(t, errors.Join(err, store.Close()))
+	}
+	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "a newer assay wrote it") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnotherProgramsDatabaseIsLeftAlone(t *testing.T) {
+	if _, err := Create(t.Context(), fileFrom(t, "CREATE TABLE theirs (x)")); err == nil || !strings.Contains(err.Error(), "another program's") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,198 @@
+package serve
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/assay-sql/assay/internal/config"
+	"github.com/assay-sql/assay/plan"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// site is a server in a folder of its own, whose alerts arrive on a channel.
+type site struct {
+	*Server
+	t      *testing.T
+	folder string
+	alerts chan string
+}
+
+func newSite(t *testing.T, settings string) *site {
+	t.Helper()
+	s := &site{t: t, folder: t.TempDir(), alerts: make(chan string, 100)}
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		s.alerts <- string(body)
+	}))
+	t.Cleanup(receiver.Close)
+	parsed, err := config.Parse(filepath.Join(s.folder, "assay.yaml"), []byte(settings+"\nnotify: [slack: '"+receiver.URL+"']"))
+	must(t, err)
+	redact := strings.NewReplacer("Marker", "***").Replace
+	s.Server, err = New(t.Context(), Options{Config: parsed, Log: slog.New(slog.DiscardHandler), Redact: redact})
+	must(t, err)
+	s.write("orders.csv", "id\n1\n2\n")
+	s.write("orders.yaml", "{file: orders.csv, expect: [primary_key: id]}")
+	return s
+}
+
+func (s *site) write(name, text string) {
+	must(s.t, os.WriteFile(filepath.Join(s.folder, name), []byte(text), 0o600))
+}
+
+// start returns the address of the status page.
+func (s *site) start() string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(s.t, err)
+	done := make(chan error)
+	go func() { done <- s.Run(s.t.Context(), listener) }()
+	s.t.Cleanup(func() { must(s.t, <-done) })
+	return "http://" + listener.Addr().String()
+}
+
+// wantRun runs the first schedule, which is never due by itself, and wants one alert if any text is given.
+func (s *site) wantRun(outcome plan.Outcome, texts ...string) {
+	s.t.Helper()
+	s.jobs[0].run(s.t.Context())
+	if got := s.jobs[0].snapshot().latest.Report; got.Outcome() != outcome {
+		s.t.Fatalf("got %+v", got)
+	}
+	if len(texts) == 0 {
+		return
+	}
+	select {
+	case alert := <-s.alerts:
+		for _, text := range texts {
+			if !strings.Contains(alert, text) {
+				s.t.Errorf("%s lacks %q", alert, text)
+			}
+		}
+	case <-time.After(30 * time.Second):
+		s.t.Fatalf("no alert said %q", texts)
+	}
+}
+
+func statusOf(t *testing.T, method, address, host string) int {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, address, nil)
+	must(t, err)
+	request.Host = host
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+const rarely = "schedules: [{name: rare, cron: '@every 1000h', contracts: orders.yaml, retries: 0}]"
+
+func TestContractsAreReadForEachRun(t *testing.T) {
+	s := newSite(t, rarely)
+	s.start()
+	s.wantRun(plan.Passed)
+	s.write("orders.yaml", "{file: orders.csv, Marker: 1}")
+	s.wantRun(plan.Incomplete, "(contracts) cannot be checked", `orders.yaml:1:20: unknown key \"***\"`)
+	s.wantRun(plan.Incomplete)
+	s.write("orders.yaml", "{file: orders.csv, expect: [row_count: {min: 3}]}")
+	s.wantRun(plan.Failed, "orders.csv is failing", "(contracts) has recovered")
+}
+
+func TestASourceThatCannotBeOpenedStopsNoOther(t *testing.T) {
+	s := newSite(t, rarely+"\nsources: {db: 'postgres://u:${ASSAY_NEVER_SET}@127.0.0.1:1/db'}")
+	s.start()
+	s.write("orders.yaml", "{table: t, source: db, columns: [id]}\n---\n{file: orders.csv, expect: [row_count: {min: 3}]}")
+	s.wantRun(plan.Failed, "t cannot be checked", "ASSAY_NEVER_SET is not set", "orders.csv is failing")
+}
+
+func TestAHistoryThatCannotBeWrittenIsNoSilence(t *testing.T) {
+	s := newSite(t, rarely)
+	address := s.start()
+	db, err := sql.Open("sqlite", s.Config.History+"?_pragma=busy_timeout(30000)")
+	must(t, err)
+	defer db.Close()
+	_, err = db.Exec("CREATE TRIGGER full BEFORE INSERT ON results BEGIN SELECT RAISE(ABORT, 'no room'); END")
+	must(t, err)
+	s.wantRun(plan.Incomplete, "(history) cannot be checked", "no room")
+	s.write("orders.csv", "id\n1\n1\n")
+	s.wantRun(plan.Failed)
+	if statusOf(t, http.MethodGet, address+"/healthz", "") != http.StatusServiceUnavailable || !s.jobs[0].snapshot().lastSuccess.IsZero() {
+		t.Error("the server looks well")
+	}
+
+	// The alert that could not be written then is sent now, beside the one about the history.
+	_, err = db.Exec("DROP TRIGGER full")
+	must(t, err)
+	s.wantRun(plan.Failed)
+	if both := <-s.alerts + <-s.alerts; !strings.Contains(both, "(history) has recovered") || !strings.Contains(both, "orders.csv is failing") {
+		t.Error(both)
+	}
+	if statusOf(t, http.MethodGet, address+"/healthz", "") != http.StatusOK {
+		t.Error("the server still looks ill")
+	}
+}
+
+func TestAStuckScheduleNeitherOverlapsNorHoldsUpAnother(t *testing.T) {
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer silent.Close()
+	s := newSite(t, fmt.Sprintf(`sources: {silent: "postgres://u@%s/db?sslmode=disable"}
+schedules:
+  - {name: stuck, cron: "@every 1s", source: silent, contracts: t.yaml, retries: 0}
+  - {name: quick, cron: "@every 1s", contracts: orders.yaml}`, silent.Addr()))
+	s.write("t.yaml", "{table: t, columns: [id]}")
+	calls := make(chan net.Conn, 100)
+	go func() {
+		for conn, err := silent.Accept(); err == nil; conn, err = silent.Accept() {
+			calls <- conn
+		}
+	}()
+	s.start()
+	ctx, cancel := context.WithTimeout(t.Context(), 25*time.Second)
+	defer cancel()
+	await := func(done func() bool) {
+		for !done() {
+			must(t, ctx.Err())
+			time.Sleep(20 * time.Millisecond)
+		}
+	}
+	await(func() bool { return s.jobs[1].snapshot().runs[plan.Passed] >= 3 })
+	if len(calls) != 1 || !s.jobs[0].snapshot().running {
+		t.Fatalf("the stuck schedule connected %d times", len(calls))
+	}
+	must(t, errors.Join(silent.Close(), (<-calls).Close()))
+	await(func() bool { return s.jobs[0].snapshot().missed > 0 })
+}
+
+func TestThePagesOnlyRead(t *testing.T) {
+	s := newSite(t, rarely)
+	address := s.start()
+	s.wantRun(plan.Passed)
+	for _, test := range []struct {
+		method, path, host string
+		want               int
+	}{
+		{"GET", "/", "localhost:9470", 200}, {"GET", "/runs/1", "[::1]:9470", 200}, {"GET", "/metrics", "", 200},
+		{"GET", "/runs/2", "", 404}, {"GET", "/runs/0", "", 404}, {"GET", "/runs/x", "", 404}, {"POST", "/", "", 405},
+		{"GET", "/", "other.example", 403}, {"GET", "/metrics", "other.example", 403},
+	} {
+		if got := statusOf(t, test.method, address+test.path, test.host); got != test.want {
+			t.Errorf("%+v: got %d", test, got)
+		}
+	}
+}
