@@ -63,7 +63,7 @@ func heights(points []Point) []float64 {
 
 // sparkline draws the points in one character each.
 func (s Style) sparkline(points []Point) string {
-	bars := []rune("▁▂▃▄▅▆▇█")
+	bars := []rune("▁▂▃▄▅▆▇") // a full block would run into the line above
 	var line strings.Builder
 	for i, height := range heights(points) {
 		bar := [...]rune{plan.Error: '?', plan.Fail: 'x', plan.Pass: '·'}[points[i].Status]
