@@ -95,7 +95,7 @@ func (s *source) database(timeout time.Duration, via transport) (*sql.DB, error)
 	config := s.config
 	config.Params, config.Transporter = sessionParameters(timeout, s.options[queryTag]), via
 	// The first two limit the pauses between retries. The server answers a running query at least every 45 seconds.
-	//nolint:staticcheck // they are deprecated, but nothing has taken their place
+	//nolint:staticcheck,nolintlint // deprecated with nothing in their place, which staticcheck reports only on some runs
 	config.LoginTimeout, config.RequestTimeout, config.ClientTimeout, config.MaxRetryCount = 5*time.Second, 10*time.Second, 2*time.Minute, 3
 	var err error
 	if config.Token, err = s.currentToken(); err != nil {
