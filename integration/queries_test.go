@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/integration/harness"
+	"github.com/assay-sql/assay/internal/engines"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -91,4 +92,29 @@ func TestLargeContracts(t *testing.T) {
 		want := map[string]string{"range(c998)": "pass rows=1", "range(c999)": "fail failing_rows=1", "accepted_values(code)": "fail failing_rows=1 rows=2"}
 		conformanceCase{Want: want}.compare(t, "planned", check(t, box, contract, assay.Options{}))
 	})
+}
+
+func TestFiveThousandTables(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.DuckDB)
+	var create, contracts strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&create, "CREATE TABLE t%d (id bigint);", i)
+		fmt.Fprintf(&contracts, "---\n{table: t%d, strict: true, columns: [{name: id, type: bigint}]}\n", i)
+	}
+	must(t, box.Run(t.Context(), "BEGIN;"+create.String()+"COMMIT"))
+	if report := wantQueries(t, box, 1, contracts.String()); len(report.Tables) != 5000 || report.Tables[4999].Table != "t4999" {
+		t.Errorf("%d tables were checked, or not in their order", len(report.Tables))
+	}
+}
+
+func TestDuckDBSpillsAKeyThatDoesNotFit(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.DuckDB)
+	must(t, box.Run(t.Context(), "CREATE TABLE t AS SELECT md5(CAST(range % 1499997 AS VARCHAR)) AS id FROM range(1500000)"))
+	tight, err := engines.Open(box.URL + "?memory_limit=48MB&threads=1")
+	must(t, err)
+	box.Source = tight
+	report := check(t, box, "{table: t, expect: [primary_key: id]}", assay.Options{})
+	conformanceCase{Want: map[string]string{"primary_key": "fail duplicate_keys=3 duplicate_rows=3"}}.compare(t, "tight", report)
 }

@@ -93,6 +93,12 @@ func when(condition, value string) string {
 }
 func tryCast(text, to string) string { return "TRY_CAST(" + text + " AS " + to + ")" }
 
+// whenCanonical is the branch for a value that is spelt as the engine spells it. Most are, and it is quicker to see
+// that than to match a pattern.
+func whenCanonical(text, to string) string {
+	return "WHEN CAST(" + tryCast(text, to) + " AS VARCHAR) = " + text + " THEN " + tryCast(text, to)
+}
+
 func matches(text, pattern string) string {
 	return "regexp_full_match(" + text + ", " + Dialect{}.String(pattern) + ")"
 }
@@ -141,12 +147,16 @@ func (r Reading) number(text string) (string, bool) {
 	default:
 		return text, false
 	}
-	return when(matches(text, `\s*[+-]?(`+pattern+`)\s*`), tryCast(plain, to)+exponent), true
+	wellFormed := "WHEN " + matches(text, `\s*[+-]?(`+pattern+`)\s*`) + " THEN " + tryCast(plain, to)
+	if plain == text && t.Kind != schema.Float {
+		wellFormed = whenCanonical(text, to) + " " + wellFormed
+	}
+	return "CASE " + wellFormed + exponent + " END", true
 }
 
 func (r Reading) instant(text string) string {
 	const isoDate = `\d{4}-\d\d-\d\d`
-	branches := "WHEN " + matches(text, `\s*`+isoDate+`([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?)?\s*`) + " THEN " + tryCast(text, "TIMESTAMP")
+	branches := "WHEN " + text + " LIKE '2___-__-__ __:__:__' THEN " + tryCast(text, "TIMESTAMP") + " WHEN " + matches(text, `\s*`+isoDate+`([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?)?\s*`) + " THEN " + tryCast(text, "TIMESTAMP")
 	if !r.Guessing || r.Type.Kind == schema.TimestampTZ {
 		zoned := matches(text, `\s*`+isoDate+`[ T]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)\s*`)
 		branches += " WHEN " + zoned + " THEN CAST(" + tryCast(text, "TIMESTAMPTZ") + " AS TIMESTAMP)"
