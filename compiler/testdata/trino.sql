@@ -6,7 +6,8 @@ SELECT
   'computed' AS table_kind,
   '' AS estimated_rows,
   c.column_name,
-  c.data_type,
+  regexp_replace(c.data_type, '([(]|, )([^(),"]*[^\w(),"][^(),"]*) ' ||
+    '(boolean|\w*int|integer|real|double|decimal|\w*char|varbinary|json|uuid|date|time|timestamp|array|map|row)\b', '$1"$2" $3') AS data_type,
   '' AS held_type,
   CASE
     WHEN c.is_nullable = 'NO' THEN 'not null'

@@ -10,6 +10,10 @@ import (
 
 const br = dialects.Break
 
+// The catalog does not quote a row's members, so row(a b date) would be read as a member of the type "b date".
+const quotedMembers = `regexp_replace(c.data_type, '([(]|, )([^(),"]*[^\w(),"][^(),"]*) ' ||` + br +
+	`  '(boolean|\w*int|integer|real|double|decimal|\w*char|varbinary|json|uuid|date|time|timestamp|array|map|row)\b', '$1"$2" $3')`
+
 // CatalogQuery implements dialects.Dialect. No connector enforces a key, and NOT NULL binds only what Trino itself
 // writes, so the catalog proves nothing. It has no row counts, and leaves out the columns that a login may not read.
 func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
@@ -31,7 +35,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 		Columns: []string{
 			shownCatalog + " AS table_catalog", "t.table_schema", "t.table_name",
 			"'computed' AS table_kind", "'' AS estimated_rows",
-			"c.column_name", "c.data_type", "'' AS held_type",
+			"c.column_name", quotedMembers + " AS data_type", "'' AS held_type",
 			"CASE" + br +
 				"  WHEN c.is_nullable = 'NO' THEN 'not null'" + br +
 				"  WHEN t.table_type <> 'BASE TABLE' THEN 'undeclarable'" + br +

@@ -85,6 +85,7 @@ const trinoRules = `{
     {"user": "partial", "privileges": ["SELECT"], "columns": [{"name": "secret", "allow": false}]},
     {"privileges": ["SELECT", "INSERT", "DELETE", "UPDATE", "OWNERSHIP", "GRANT_SELECT"]}
   ],
+  "procedures": [{"privileges": ["EXECUTE"]}],
   "system_session_properties": [{"user": "fixed", "allow": false}, {"allow": true}]
 }`
 

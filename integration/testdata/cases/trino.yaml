@@ -3,9 +3,10 @@ setup:
   trino:
     - >
       CREATE TABLE t (r row(x integer, "y z" array(varchar)), m map(varchar, decimal(9,2)), a array(row(x bigint)), c char(3),
+        n row("a-b" row("c d" timestamp(3) with time zone, e interval day to second)),
         z timestamp(9) with time zone, ip ipaddress, j json, b varbinary)
     - >
-      INSERT INTO t SELECT ROW(n, ARRAY['a']), MAP(ARRAY['k'], ARRAY[1.5]), ARRAY[CAST(ROW(1) AS row(x bigint))], 'é',
+      INSERT INTO t SELECT ROW(n, ARRAY['a']), MAP(ARRAY['k'], ARRAY[1.5]), ARRAY[CAST(ROW(1) AS row(x bigint))], 'é', NULL,
         TIMESTAMP '2026-06-15 13:00:00.000000001 Europe/Berlin', IPADDRESS '10.0.0.1', JSON '{}', X'00' FROM UNNEST(ARRAY[1, -1]) AS u(n)
 contract:
   - table: t
@@ -15,6 +16,7 @@ contract:
       - {name: m, type: "map<string, decimal(9,2)>"}
       - {name: a, type: array<struct<x bigint>>}
       - {name: c, type: char(3)}
+      - {name: n, type: 'row("a-b" row("c d" timestamptz, e interval day to second))'}
       - {name: z, type: timestamptz}
       - {name: ip, type: ipaddress}
       - {name: j, type: json}
