@@ -225,7 +225,7 @@ func (p *profile) propose() {
 		return
 	}
 	p.Add(nowhere).Nest("row_count", draft.Flow(nowhere).Word("min", "1")).
-		Remark("From here on, proposed from " + strconv.FormatInt(p.rows, 10) + " rows. Keep what must always hold.")
+		Remark("From here on, proposed from the data (rows: " + strconv.FormatInt(p.rows, 10) + "). Keep what must always hold.")
 	if p.key != nil {
 		p.Add(nowhere).Names("primary_key", p.key...)
 	}
