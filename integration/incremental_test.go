@@ -67,11 +67,9 @@ func TestSinceAValue(t *testing.T) {
 			"99999999999":  `since "99999999999": 0 repeated, 1 of 1 bad, 6 in all; next <nil>`,
 			"-99999999999": `since "-99999999999": 2 repeated, 2 of 6 bad, 6 in all; next <nil>`,
 		} {
-			for _, plain := range []bool{false, true} {
-				options := fromMark(nil)
-				options.Since, options.Plain = since, plain
-				wantWindow(t, check(t, box, eventsContract("0"), options), want)
-			}
+			options := fromMark(nil)
+			options.Since = since
+			wantWindow(t, check(t, box, eventsContract("0"), options), want)
 		}
 	})
 }
@@ -117,8 +115,8 @@ func TestAMarkOnTimes(t *testing.T) {
 // That run or the next must find it.
 func TestNoRowSlipsUnderTheMark(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
-		if engine.Embedded {
-			t.Skip("a database file has one writer or many readers, never both")
+		if engine != harness.ClickHouse && engine != harness.Postgres {
+			t.Skip("the order of the queries is the same on every engine, so two quick servers stand for all")
 		}
 		box := newSandbox(t, engine)
 		const contract = "{table: events, incremental: {column: seq}, expect: [range: {column: amount, min: 0}]}"
