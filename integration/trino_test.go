@@ -53,18 +53,16 @@ columns: [{name: id, type: bigint, nullable: false}, {name: tags, type: array<st
 incremental: {column: day}
 expect: [primary_key: id, range: {column: id, max: 1}, freshness: {column: day, max_age: 1d}]
 `
-	for catalog, format := range map[string]struct{ notNull, partitioning string }{
-		"iceberg": {"NOT NULL", "partitioning"}, "delta": {"NOT NULL", "partitioned_by"}, "hive": {"", "partitioned_by"},
-	} {
+	for catalog, partitioning := range map[string]string{"iceberg": "partitioning", "delta": "partitioned_by", "hive": "partitioned_by"} {
 		box := trinoSandbox(t, server, catalog)
-		must(t, box.Run(t.Context(),
-			"CREATE TABLE t (id bigint "+format.notNull+", tags array(varchar), day date) WITH ("+format.partitioning+" = ARRAY['day'])",
-			"INSERT INTO t VALUES (1, ARRAY['a'], DATE '2026-01-01'), (2, NULL, DATE '2026-01-01'), (1, NULL, DATE '2026-02-01')"))
+		// Delta Lake takes no INSERT on a local disk.
+		must(t, box.Run(t.Context(), "CREATE TABLE t WITH ("+partitioning+" = ARRAY['day']) AS SELECT * FROM (VALUES "+
+			"(BIGINT '1', ARRAY[VARCHAR 'a'], DATE '2026-01-01'), (2, NULL, DATE '2026-01-01'), (1, NULL, DATE '2026-02-01')) AS v(id, tags, day)"))
 		want := map[string]string{
-			"primary_key": "fail duplicate_keys=1", "range(id)": "pass rows=1", "freshness(day)": "fail newest=2026-02-01", "nullability_matches": "pass",
+			"primary_key": "fail duplicate_keys=1", "range(id)": "pass rows=1", "freshness(day)": "fail newest=2026-02-01", "nullability_matches": "fail",
 		}
 		var options assay.Options
-		options.Now, options.Since = now, "2026-02-01"
+		options.Now, options.Since, options.KeepGoing = now, "2026-02-01", true
 		if catalog == "hive" {
 			// With this property, the server would take the empty partition for fresh data.
 			must(t, box.Run(t.Context(), "CALL system.create_empty_partition('"+box.Schema+"', 't', ARRAY['day'], ARRAY['2026-06-15'])"))

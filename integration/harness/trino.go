@@ -3,7 +3,7 @@ package harness
 import (
 	"context"
 	"crypto/pbkdf2"
-	"crypto/sha256"
+	"crypto/sha1"
 	"database/sql"
 	"encoding/base64"
 	"encoding/json"
@@ -101,7 +101,7 @@ func trinoJVM() string {
 
 func trinoFiles(certificate Certificate) ([]testcontainers.ContainerFile, error) {
 	const salt, iterations = "salt", 1000
-	hash, err := pbkdf2.Key(sha256.New, Password, []byte(salt), iterations, sha256.Size)
+	hash, err := pbkdf2.Key(sha1.New, Password, []byte(salt), iterations, sha1.Size)
 	var files []testcontainers.ContainerFile
 	for name, content := range map[string]string{
 		"config.properties": trinoConfig,
@@ -117,7 +117,7 @@ func trinoFiles(certificate Certificate) ([]testcontainers.ContainerFile, error)
 
 		"catalog/memory.properties":  "connector.name=memory\nmemory.max-data-per-node=2GB\n",
 		"catalog/iceberg.properties": "connector.name=iceberg\niceberg.catalog.type=testing_file_metastore\nhive.metastore.catalog.dir=file:///tmp/iceberg\n",
-		"catalog/delta.properties":   "connector.name=delta_lake\nhive.metastore=file\nhive.metastore.catalog.dir=file:///tmp/delta\ndelta.enable-non-concurrent-writes=true\n",
+		"catalog/delta.properties":   "connector.name=delta_lake\nhive.metastore=file\nhive.metastore.catalog.dir=file:///tmp/delta\n",
 		"catalog/hive.properties":    "connector.name=hive\nhive.metastore=file\nhive.metastore.catalog.dir=file:///tmp/hive\nhive.security=allow-all\n",
 	} {
 		files = append(files, File("/etc/trino/"+name, content))

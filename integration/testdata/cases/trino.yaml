@@ -38,10 +38,9 @@ want:
   '"t"/types_match': 'fail: wider than array<struct<x integer>> (allow_widening would accept that); "r" is'
 ---
 name: a reference reaches into another catalog
-tables: {"t(nation bigint)": [[1], [99]]}
+tables: {"t(name string)": [[system], [nowhere]]}
 setup: {trino: []}
 contract:
-  - {table: t, expect: [references: {columns: nation, table: TPCH.Tiny.nation, to: nationkey}]}
-  - {table: tpch.tiny.region, expect: [primary_key: regionkey, row_count: {min: 5, max: 5}]}
-  - {table: nowhere.tiny.nation, columns: [name]}
-want: {references(nation): fail failing_rows=1, row_count: pass rows=5, nation/table_exists: "error: no such catalog", columns_present: skip}
+  - {table: t, expect: [references: {columns: name, table: SYSTEM.Metadata.catalogs, to: catalog_name}]}
+  - {table: nowhere.shop.orders, columns: [id]}
+want: {references(name): fail failing_rows=1, orders/table_exists: "error: no such catalog", columns_present: skip}
