@@ -2,11 +2,13 @@
 export SNOWFLAKE_DISABLE_PLATFORM_DETECTION := true
 
 ENGINES ?= all
+# This leaves out a native library of Snowflake's driver that assay never loads, and that slows start-up.
+TAGS := minicore_disabled
 
 .PHONY: build test race integration lint vet bench
 
 build: ## bin/assay
-	go build -o bin/assay ./cmd/assay
+	go build -tags $(TAGS) -o bin/assay ./cmd/assay
 
 test: ## everything that needs no server
 	go test ./...

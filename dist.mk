@@ -3,7 +3,7 @@ HOST_PLATFORM = $(shell go env GOOS)/$(shell go env GOARCH)
 # The static binary needs no C compiler, so it can be built for any platform: STATIC_PLATFORMS="linux/arm64 darwin/arm64".
 STATIC_PLATFORMS ?= $(HOST_PLATFORM)
 DIST_FLAGS ?= -trimpath
-DIST_BUILD = go build $(DIST_FLAGS) -ldflags '-s -w -X github.com/assay-sql/assay/internal/cli.version=$(VERSION)'
+DIST_BUILD = go build -tags $(TAGS) $(DIST_FLAGS) -ldflags '-s -w -X github.com/assay-sql/assay/internal/cli.version=$(VERSION)'
 SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 .PHONY: dist

@@ -77,6 +77,8 @@ func (s *scope) judgeAggregate(function, name string, b bounds, what string) (ve
 		// MariaDB widens a real that passes through CASE, after which 0.1 is no longer 0.1.
 		single, _ := total.Float32()
 		result.Text = strconv.FormatFloat(float64(single), 'g', -1, 32)
+	case !finite && b.scale != numbers:
+		return verdict{observed: plan.Fields{}.With("value", plan.Null{}), reason: what + " is infinite"}, err
 	case function == "avg" && finite:
 		return b.judge(what, "value", total.Quo(total, big.NewRat(values, 1))), err
 	}

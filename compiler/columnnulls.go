@@ -19,7 +19,7 @@ func judgeNullability(s *scope) (verdict, error) {
 		nullable := declared == schema.Nullable || declared == schema.Undeclarable
 		switch {
 		case declared == schema.Undeclarable && !*c.Nullable:
-			nulls := s.askData(&f, c.actual, c.actual.present+" IS NULL")
+			nulls := s.askData(&f, c.actual, c.actual.isNull(c.actual.present))
 			if askedData, nullable = true, nulls > 0; nullable {
 				f.fail(c.Advisory, "%q has %s", c.Name, counted(nulls, "NULL", "NULLs"))
 			}

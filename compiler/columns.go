@@ -69,8 +69,8 @@ func gate(name string, expected plan.Fields, judge func(*scope) (verdict, error)
 func tableExistsCheck() *check {
 	return gate(tableExists, plan.Fields{}.With("exists", plan.Flag(true)), func(s *scope) (verdict, error) {
 		table := s.Found.Table
-		v := verdict{passed: table != nil, observed: plan.Fields{}.With("exists", plan.Flag(table != nil || s.Found.Fault != nil))}
-		if table == nil {
+		v := verdict{passed: table != nil && s.Found.Fault == nil, observed: plan.Fields{}.With("exists", plan.Flag(table != nil || s.Found.Fault != nil))}
+		if !v.passed {
 			err := s.Found.absence(s.Subject)
 			if reason, ok := errors.AsType[mismatch](err); ok {
 				v.reason, err = string(reason), nil
@@ -224,7 +224,7 @@ func (s *scope) askData(f *findings, c column, offending string) int64 {
 		f.errs = append(f.errs, needsData)
 		return 0
 	}
-	counts, err := s.count(of(dialects.Select{From: s.subject.sql}).with(c.name, s.countIf(offending)))
+	counts, err := s.count(s.offending(c, offending))
 	if err != nil {
 		f.errs = append(f.errs, err)
 		return 0

@@ -3,6 +3,8 @@ package compiler
 import (
 	"slices"
 	"strings"
+
+	"github.com/assay-sql/assay/schema"
 )
 
 const never = "1 = 0"
@@ -25,15 +27,30 @@ func nonEmpty(texts []string) []string {
 }
 
 // anyNull is true for a row with a NULL in one of the columns.
-func anyNull(columns []column) string { return anyOf(suffixed(columns, " IS NULL")...) }
+func anyNull(columns []column) string { return anyOf(testEach(columns, column.isNull)...) }
 
 // noneNull is true for a row with a value in each of the columns.
-func noneNull(columns []column) string { return allOf(suffixed(columns, " IS NOT NULL")...) }
+func noneNull(columns []column) string { return allOf(testEach(columns, column.isNotNull)...) }
 
-func suffixed(columns []column, suffix string) []string {
-	conditions := sqlOf(columns)
-	for i := range conditions {
-		conditions[i] += suffix
+func testEach(columns []column, test func(column, string) string) []string {
+	conditions := make([]string, len(columns))
+	for i, c := range columns {
+		conditions[i] = test(c, c.SQL)
 	}
 	return conditions
+}
+
+// isNull tests an expression that reads the column. Of a standard row type, IS NULL would ask about the members.
+func (c column) isNull(sql string) string {
+	if c.Type.Variant == schema.StandardRow {
+		return sql + " IS NOT DISTINCT FROM NULL"
+	}
+	return sql + " IS NULL"
+}
+
+func (c column) isNotNull(sql string) string {
+	if c.Type.Variant == schema.StandardRow {
+		return sql + " IS DISTINCT FROM NULL"
+	}
+	return sql + " IS NOT NULL"
 }

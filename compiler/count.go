@@ -62,7 +62,7 @@ func parseCount(e entry) []*check {
 	if c.percent {
 		expected = expected.With("unit", plan.Text("percent"))
 	}
-	return []*check{{columns: c.columns, expected: append(expected, c.bounds.expected...), judge: c.judge}}
+	return []*check{{columns: c.columns, countsRows: c.of != "duplicates", expected: append(expected, c.bounds.expected...), judge: c.judge}}
 }
 
 // invertible reads `outside`, which turns the bounds into the one interval that a value may not lie in.
@@ -121,11 +121,11 @@ func (c counting) measure(s *scope) (found, rows int64, err error) {
 
 func (c counting) condition(s *scope, col column) (string, error) {
 	if c.of != "invalid" {
-		conditions := []string{col.present + " IS NULL"}
+		conditions := []string{col.isNull(col.present)}
 		for _, value := range c.values {
 			// A marker such as N/A cannot occur in a column of numbers, though it can in a file that spells them.
-			if compared, literals, err := acceptedLiterals(s.Dialect, col, []string{value}); err == nil && len(literals) > 0 {
-				conditions = append(conditions, compared+" IN ("+strings.Join(literals, ", ")+")")
+			if other, err := unlisted(s.Dialect, col, []string{value}); err == nil {
+				conditions = append(conditions, allOf(col.isNotNull(col.SQL), "NOT ("+other+")"))
 			} else if col.present != col.SQL {
 				conditions = append(conditions, col.present+" = "+s.Dialect.String(value))
 			}

@@ -1,6 +1,9 @@
 package compiler
 
-import "github.com/assay-sql/assay/plan"
+import (
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
+)
 
 func parseExpression(e entry) []*check {
 	sql, allowNull := parseFragment(e.value, e.vars, true), e.beside.Get("allow_null").Bool()
@@ -9,7 +12,11 @@ func parseExpression(e entry) []*check {
 		expected = expected.With("allow_null", plan.Flag(true))
 	}
 	c := e.rowCheck(nil, expected, func(s *scope) (rowRule, error) {
-		condition, err := sql.render(s.Dialect, s.Spec.Vars, s.subject.name)
+		table := s.subject.name
+		if rows, needed := s.subject.asVariable(dialects.Select{From: s.subject.sql}); needed {
+			table = rows.Bracketed()
+		}
+		condition, err := sql.render(s.Dialect, s.Spec.Vars, table)
 		rule := rowRule{failing: "NOT COALESCE(" + condition + ", FALSE)", offence: "values for which the expression is false or NULL"}
 		if allowNull {
 			rule.failing, rule.offence = "NOT "+condition, "values for which the expression is false"

@@ -24,10 +24,11 @@ type fragment struct {
 	column string
 }
 
-// A contract is validated before its engine is known, so its SQL need only make sense in one of the two schools.
+// A contract is validated before its engine is known, so its SQL need only make sense in one of these.
 var anySyntax = []dialects.Syntax{
 	{Backticks: true, EscapeStrings: true, DollarQuotes: true, DollarTags: true, NestedComments: true},
 	{Backticks: true, BackslashInStrings: true, LineComments: []string{"#", "//"}},
+	{BackslashInStrings: true, DollarQuotes: true, LineComments: []string{"//"}},
 }
 
 func parseFragment(node contract.Node, vars contract.Vars, mayNameTable bool) fragment {

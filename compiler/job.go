@@ -33,6 +33,7 @@ type Job struct {
 }
 
 // Found is the outcome of looking a table up. With neither a Table nor a Fault, there is no such table.
+// With both, only the table's name is known.
 type Found struct {
 	Table *schema.Table
 	Fault *plan.Fault

@@ -16,20 +16,20 @@ type kind struct {
 	parse  func(entry) []*check
 }
 
-var countsRows = []string{"tolerance"}
+var tolerant = []string{"tolerance"}
 
 var kinds = []kind{
 	{"primary_key", nil, parsePrimaryKey},
 	{"row_count", nil, parseRowCount},
 	{"unique", nil, parseUnique},
-	{"not_null", countsRows, parseNotNull},
-	{"null_ratio", countsRows, parseNullRatio},
-	{"range", countsRows, parseRange},
-	{"accepted_values", countsRows, parseAcceptedValues},
-	{"pattern", countsRows, parsePattern},
-	{"length", countsRows, parseLength},
+	{"not_null", tolerant, parseNotNull},
+	{"null_ratio", tolerant, parseNullRatio},
+	{"range", tolerant, parseRange},
+	{"accepted_values", tolerant, parseAcceptedValues},
+	{"pattern", tolerant, parsePattern},
+	{"length", tolerant, parseLength},
 	{"expression", []string{"tolerance", "allow_null"}, parseExpression},
-	{"references", countsRows, parseReferences},
+	{"references", tolerant, parseReferences},
 	{"freshness", nil, parseFreshness},
 	{"aggregate", nil, parseAggregate},
 	{"count", nil, parseCount},

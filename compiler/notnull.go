@@ -19,7 +19,7 @@ func parseNotNull(e entry) []*check {
 func nullRule(name string) func(*scope) (rowRule, error) {
 	return func(s *scope) (rowRule, error) {
 		c, err := s.subject.column(name)
-		rule := rowRule{failing: c.present + " IS NULL", columns: []column{c}, offence: "a NULL in " + strconv.Quote(name)}
+		rule := rowRule{failing: c.isNull(c.present), columns: []column{c}, offence: "a NULL in " + strconv.Quote(name)}
 		if c.neverNull() {
 			rule.proof = "the engine allows no NULL in " + strconv.Quote(name)
 		}

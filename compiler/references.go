@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/assay-sql/assay/contract"
@@ -35,7 +36,7 @@ func parseReferences(e entry) []*check {
 
 func (s *scope) orphanRule(names []string, related *Related) (rowRule, error) {
 	found := s.Related[related]
-	if found != nil && found.Table == nil {
+	if found != nil && (found.Table == nil || found.Fault != nil) {
 		return rowRule{}, found.absence(related.Subject)
 	}
 	parent := s.newRelation(related.Subject, found, nil)
@@ -50,6 +51,7 @@ func (s *scope) orphanRule(names []string, related *Related) (rowRule, error) {
 			return rowRule{}, err
 		}
 		unconverted = append(unconverted, key[i].unconverted())
+		key[i].SQL, parentKey[i].SQL = alike(s.Dialect, key[i].Operand, parentKey[i].Operand)
 	}
 	shown, _ := s.subject.columns(names)
 	rule := rowRule{columns: shown, offence: "a key that is not in " + related.Subject.String()}
@@ -76,7 +78,7 @@ func (s *scope) matchingParent(parents dialects.Select, parentKey, key []column)
 	return dialects.Select{Columns: []string{"1"}, From: parents.As("assay_parent"), Where: equal}
 }
 
-// comparable returns a column and its counterpart in a form that every engine compares alike.
+// comparable returns a column and its counterpart if they are of a kind.
 func (s *scope) comparable(name string, parent *relation, related *Related, parentName string) (own, other column, err error) {
 	if own, err = s.subject.column(name); err != nil {
 		return own, other, err
@@ -91,13 +93,34 @@ func (s *scope) comparable(name string, parent *relation, related *Related, pare
 		other, _ = parent.typedColumn(parentName, own.Type)
 	}
 	a, b := own.Type.Kind, other.Type.Kind
-	switch {
-	case a == schema.Unknown, b == schema.Unknown, a == b && a != schema.Enum, a.IsNumber() && b.IsNumber(), a.IsInstant() && b.IsInstant():
-	case a.IsText() && b.IsText():
-		own.SQL, other.SQL = s.Dialect.Text(own.Operand), s.Dialect.Text(other.Operand)
-		own.present = own.SQL
-	default:
-		err = mismatch(fmt.Sprintf("column %q is %s, but %q in %s is %s", name, own.Type, parentName, related.Subject, other.Type))
+	ofAKind := a == b || a.IsNumber() && b.IsNumber() || a.IsInstant() && b.IsInstant() || a.IsText() && b.IsText()
+	if !ofAKind && a != schema.Unknown && b != schema.Unknown {
+		err = mismatchf("column %q is %s, but %q in %s is %s", name, own.Type, parentName, related.Subject, other.Type)
 	}
 	return own, other, err
+}
+
+// alike brings two values to one type. Left to itself, ClickHouse would cut the first down to the type of the second.
+func alike(d dialects.Dialect, a, b dialects.Operand) (string, string) {
+	x, y := a.Type, b.Type
+	plus := func(t schema.Type) (string, string) {
+		zero := " + " + d.Literal("0", t) + ")"
+		return "(" + a.SQL + zero, "(" + b.SQL + zero
+	}
+	sc, ordered := scaleOf(x.Kind)
+	xScale, _ := x.Param(1)
+	yScale, _ := y.Param(1)
+	switch {
+	case x.Kind == schema.Unknown, y.Kind == schema.Unknown:
+	case x.Kind.IsText() && (x.Kind != y.Kind || x.Kind == schema.Enum):
+		return d.Text(a), d.Text(b)
+	case !ordered, x.Kind == y.Kind && x.Bits == y.Bits && slices.Equal(x.Params, y.Params):
+	case sc != numbers:
+		return onScale(d, a), onScale(d, b)
+	case x.Kind == schema.Float || y.Kind == schema.Float:
+		return plus(schema.Portable("double"))
+	case xScale != yScale:
+		return plus(schema.Portable(fmt.Sprintf("decimal(38,%d)", min(max(xScale, yScale, 0), 38))))
+	}
+	return a.SQL, b.SQL
 }

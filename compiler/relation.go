@@ -183,3 +183,15 @@ func hidden(d dialects.Dialect, columns []column) []string {
 	}
 	return sql
 }
+
+// asVariable is what ${table} stands for in a user's SQL: the rows, with the table's own columns and no others.
+func (r *relation) asVariable(rows dialects.Select) (query dialects.Select, needed bool) {
+	query, needed = rows.Selecting("*"), len(rows.Where) > 0 || r.sql != r.name
+	if r.table != nil && r.table.Staged != nil && r.table.Staged.Setup != "" && len(r.names) > 0 {
+		query.Columns, needed = nil, true
+		for _, name := range r.names {
+			query.Columns = append(query.Columns, r.syntax.Quote(name))
+		}
+	}
+	return query, needed
+}

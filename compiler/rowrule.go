@@ -49,7 +49,7 @@ func (e entry) rowCheckAllowing(share *big.Rat, columns []string, expected plan.
 	if share != nil {
 		allowance.Share = share
 	}
-	return &check{columns: columns, expected: expected, judge: func(s *scope) (verdict, error) {
+	return &check{columns: columns, countsRows: true, expected: expected, judge: func(s *scope) (verdict, error) {
 		r, err := rule(s)
 		if err != nil {
 			return verdict{}, err

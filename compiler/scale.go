@@ -54,7 +54,9 @@ func parsePoint(text string) (*big.Rat, scale, bool) {
 	if n, ok := plan.ParseNumber(strings.ReplaceAll(text, "_", "")); ok {
 		return n, numbers, true
 	}
-	text = strings.Replace(text, "T", " ", 1)
+	if day := len(dateLayout); len(text) > day && text[day] == 'T' {
+		text = text[:day] + " " + text[day+1:]
+	}
 	for _, clock := range []string{"15:04:05", "15:04"} {
 		if t, err := time.Parse(dateLayout+" "+clock, "1970-01-01 "+text); err == nil {
 			return pointAt(t), timesOfDay, t.Nanosecond()%1000 == 0

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
@@ -87,7 +88,48 @@ func (s *scope) judge() (verdict, error) {
 	if _, err := s.openWindow(); errors.Is(err, errPending) {
 		return verdict{}, err
 	}
-	return s.check.judge(s)
+	converted := s.requireConverted()
+	v, err := s.check.judge(s)
+	return v, firstFailure(converted, err)
+}
+
+// leaks reports whether the check's own SQL could change the other measurements of a query.
+func (s *scope) leaks() bool {
+	return s.check != nil && slices.ContainsFunc(slices.Concat(s.check.where.names(), s.check.sql.names()), func(name string) bool {
+		return slices.Contains(s.syntax.Leaky, strings.ToLower(name))
+	})
+}
+
+// requireConverted fails a check that would take a text file's ill-typed values for NULLs. It can come to that when
+// types_match is advisory or the run keeps going, and it shares that check's measurements.
+func (s *scope) requireConverted() error {
+	if s.subject.table == nil || s.subject.table.Staged == nil {
+		return nil
+	}
+	names := slices.Concat(s.Spec.where.names(), s.check.where.names(), s.check.sql.names())
+	if !s.check.countsRows {
+		names = append(names, s.check.columns...)
+	}
+	var errs []error
+	for _, name := range names {
+		if s.subject.find(name) == nil {
+			continue
+		}
+		if c, _ := s.subject.column(name); c.unconverted() != "" {
+			whole := &scope{round: s.round, name: s.name}
+			counts, err := whole.count(whole.offending(c, c.unconverted()))
+			if err == nil && counts[0] > 0 {
+				err = mismatchf("%q has %s not %s", name, counted(counts[0], "value that is", "values that are"), c.Type)
+			}
+			errs = append(errs, err)
+		}
+	}
+	return firstFailure(errs...)
+}
+
+// offending measures the rows of the whole table in which a column meets a condition.
+func (s *scope) offending(c column, condition string) measurement {
+	return of(dialects.Select{From: s.subject.sql}).with(c.name, s.countIf(condition))
 }
 
 func (r *round) coveredRows() (dialects.Select, error) {
@@ -124,7 +166,7 @@ func (s *scope) measureRows(m measurement) ([]plan.Row, error) {
 	reading, taken := s.readings[id]
 	if !taken || worthRetrying(reading) {
 		company := reading.Among / 2
-		if m.alone {
+		if m.alone || s.leaks() {
 			company = 1
 		}
 		s.wanted.add(id, m, s.name, company)

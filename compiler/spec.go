@@ -38,6 +38,8 @@ type check struct {
 	related *Related
 	// gate marks the column contract, whose first blocking failure stops the table.
 	gate bool
+	// countsRows is true if it deals with ill-typed values in its columns by itself, row by row.
+	countsRows bool
 	// provable is true if the catalog may make a query needless.
 	provable bool
 	// key holds the columns of a primary key or a unique rule.

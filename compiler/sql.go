@@ -64,11 +64,11 @@ func parseSQL(e entry) []*check {
 
 // scalarSubquery leaves it to the engine to refuse several rows, and any statement that is not a query.
 func (s *scope) scalarSubquery(query fragment) (string, error) {
-	rows := s.covered.Filtered(s.own)
-	if !query.namesTable() || len(rows.Where) == 0 && s.subject.sql == s.subject.name {
+	rows, needed := s.subject.asVariable(s.covered.Filtered(s.own))
+	if !query.namesTable() || !needed {
 		return query.render(s.Dialect, s.Spec.Vars, s.subject.name)
 	}
 	const name = "assay_rows"
 	value, err := query.render(s.Dialect, s.Spec.Vars, name)
-	return dialects.Bracket("WITH " + name + " AS " + rows.Selecting("*").Bracketed() + dialects.Break + "SELECT " + value), err
+	return dialects.Bracket("WITH " + name + " AS " + rows.Bracketed() + dialects.Break + "SELECT " + value), err
 }

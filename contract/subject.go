@@ -65,6 +65,9 @@ func decodeFile(fields Fields, vars Vars) *schema.File {
 	if file.Format = format; format == schema.Parquet && fields.Get("csv").Present() {
 		fields.Key("csv").Errorf("csv does not apply to a Parquet file")
 	}
+	if csv := file.CSV; format == schema.JSONLines && (csv.Delimiter+csv.Encoding != "" || csv.Skip != nil || csv.NullValues != nil) {
+		fields.Key("csv").Errorf("of csv, only date_format and the separators of numbers apply to JSON Lines")
+	}
 	return file
 }
 

@@ -73,3 +73,9 @@ type ColumnToucher interface {
 	// TouchAll is a select list that needs the right to read every column, but returns none of them.
 	TouchAll() string
 }
+
+// ViewDescriber is an engine whose catalog keeps a view's columns as they were when it was created.
+type ViewDescriber interface {
+	// DescribeView returns a query with a row for each column that the view has now: its name, then its type.
+	DescribeView(view string) string
+}

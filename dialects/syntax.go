@@ -25,6 +25,8 @@ type Syntax struct {
 	LineComments []string
 	// Refused lists, in lower case, the keywords with which a user's SQL could lift the session's limits.
 	Refused []string
+	// Leaky lists, in lower case, the words with which one expression can change what others in its query see.
+	Leaky []string
 	// MaxColumns and MaxBytes limit the select list of one statement.
 	MaxColumns, MaxBytes int
 }

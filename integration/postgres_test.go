@@ -2,6 +2,7 @@ package integration
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"net/url"
 	"strings"
@@ -83,4 +84,19 @@ func TestPostgresSessionIsTagged(t *testing.T) {
 	if got := rows[0][0].Text + " " + rows[0][1].Text + " " + rows[0][2].Text; got != "assay on 10min" {
 		t.Errorf("the session is %q", got)
 	}
+}
+
+func TestPostgresWithoutAnEncoding(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Postgres)
+	must(t, box.Run(t.Context(), "CREATE DATABASE "+box.Schema+" TEMPLATE template0 ENCODING 'SQL_ASCII' LOCALE 'C' LOCALE_PROVIDER libc"))
+	t.Cleanup(func() { must(t, box.Run(context.Background(), "DROP DATABASE "+box.Schema+" WITH (FORCE)")) })
+	unencoded := through(t, box, func(u *url.URL) { u.Path, u.RawQuery = "/"+box.Schema, "" })
+	db, err := sql.Open("pgx", unencoded.URL)
+	must(t, err)
+	defer db.Close()
+	_, err = db.ExecContext(t.Context(), "CREATE TABLE t AS SELECT 'é'::text AS s")
+	must(t, err)
+	report := check(t, unencoded, "{table: t, expect: [length: {column: s, min: 2}, pattern: {column: s, regex: ^..$}]}", assay.Options{})
+	conformanceCase{Want: map[string]string{"length(s)": "fail failing_rows=1", "pattern(s)": "error: SQL_ASCII"}}.compare(t, "planned", report)
 }

@@ -27,6 +27,8 @@ type answer struct {
 	// byName holds the same tables by their names in lower case.
 	byName map[string][]*schema.Table
 	fault  *plan.Fault
+	// broken holds the views that could not be described.
+	broken map[*schema.Table]*plan.Fault
 	// neighbours names the schema's tables, if some name found none.
 	neighbours []string
 }
@@ -56,6 +58,7 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 				name := strings.ToLower(table.Name.Table)
 				a.byName[name] = append(a.byName[name], table)
 			}
+			a.describeViews(ctx, d, c, lookup.Refs)
 			all := a.tables
 			isMissing := func(ref schema.Ref) bool { return len(a.resolve(cat.folding, ref)) == 0 }
 			if a.fault == nil && !lookup.Whole && slices.ContainsFunc(lookup.Refs, isMissing) {
@@ -70,6 +73,29 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 	}
 	group.Wait()
 	return cat
+}
+
+// describeViews brings the columns of the views that refs stand for up to date, where the catalog's may not be.
+func (a *answer) describeViews(ctx context.Context, d dialects.Dialect, c *connection, refs []schema.Ref) {
+	describer, stale := d.(dialects.ViewDescriber)
+	if !stale {
+		return
+	}
+	a.broken = map[*schema.Table]*plan.Fault{}
+	for _, ref := range refs {
+		for _, view := range a.resolve(d.Syntax().Tables, ref) {
+			if _, done := a.broken[view]; done || view.Kind != schema.Computed {
+				continue
+			}
+			var rows []plan.Row
+			rows, a.broken[view] = c.query(ctx, describer.DescribeView(d.Syntax().QuoteName(view.Name)))
+			view.Columns = nil
+			for _, row := range rows {
+				t := d.Types().Read(row[1].Text)
+				view.Columns = append(view.Columns, schema.Column{Name: row[0].Text, Type: t, Holds: t, Collated: true})
+			}
+		}
+	}
 }
 
 func (c *connection) lookUp(ctx context.Context, d dialects.Dialect, lookup compiler.Lookup) ([]*schema.Table, *plan.Fault) {
@@ -103,7 +129,7 @@ func (cat *catalog) find(ref schema.Ref) []*compiler.Found {
 	}
 	var found []*compiler.Found
 	for _, table := range a.resolve(cat.folding, ref) {
-		found = append(found, &compiler.Found{Table: table, SQL: a.sql})
+		found = append(found, &compiler.Found{Table: table, Fault: a.broken[table], SQL: a.sql})
 	}
 	if len(found) > 0 {
 		return found
@@ -117,12 +143,15 @@ func (c *connection) stage(ctx context.Context, use schema.FileUse) *compiler.Fo
 		return nil
 	}
 	var found compiler.Found
-	found.Fault = c.limited(ctx, func(ctx context.Context) (err error) {
+	found.Fault = c.limited(ctx, func(ctx context.Context) error {
 		stager, ok := c.conn.(Stager)
 		if !ok {
 			return &plan.Fault{Message: c.source.Dialect().Name() + " cannot read a file: files are read by the embedded DuckDB"}
 		}
-		found.Table, err = stager.Stage(ctx, use)
+		table, err := stager.Stage(ctx, use)
+		if err == nil {
+			found.Table = table
+		}
 		return err
 	})
 	return &found

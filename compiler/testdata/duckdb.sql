@@ -20,10 +20,10 @@ LEFT JOIN (
     table_oid,
     name,
     string_agg(constraint_index, ',') AS ids
-  FROM (SELECT *, unnest(constraint_column_names) AS name FROM duckdb_constraints())
+  FROM (SELECT *, lower(unnest(constraint_column_names)) AS name FROM duckdb_constraints())
   WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE')
   GROUP BY table_oid, name
-) AS k ON k.table_oid = t.table_oid AND k.name = c.column_name AND t.sql NOT ILIKE '%collate%'
+) AS k ON k.table_oid = t.table_oid AND k.name = lower(c.column_name) AND t.sql NOT ILIKE '%collate%'
 WHERE (c.table_catalog = current_database() AND LOWER(c.table_schema) = LOWER('shop') OR LOWER(c.table_catalog) = LOWER('shop') AND c.table_schema = 'main')
   AND LOWER(c.table_name) IN (LOWER('customers'), LOWER('orders'))
 ORDER BY c.table_name, c.ordinal_position;

@@ -7,7 +7,15 @@ SELECT
   CASE WHEN c.reltuples > 0 THEN c.reltuples ELSE pg_catalog.pg_relation_size(c.oid) / 100 END AS estimated_rows,
   a.attname AS column_name,
   pg_catalog.format_type(a.atttypid, a.atttypmod) AS data_type,
-  CASE t.typtype WHEN 'e' THEN 'enum' WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod) END AS held_type,
+  CASE WHEN t.typtype IN ('c', 'd', 'e') THEN (
+    WITH RECURSIVE base (id, modifier) AS (
+      SELECT a.atttypid, a.atttypmod
+      UNION ALL
+      SELECT d.typbasetype, d.typtypmod FROM base JOIN pg_catalog.pg_type AS d ON d.oid = base.id AND d.typtype = 'd'
+    )
+    SELECT CASE b.typtype WHEN 'e' THEN 'enum' WHEN 'c' THEN 'record' ELSE pg_catalog.format_type(base.id, base.modifier) END
+    FROM base JOIN pg_catalog.pg_type AS b ON b.oid = base.id AND b.typtype <> 'd'
+  ) END AS held_type,
   CASE
     WHEN c.relkind IN ('v', 'm') THEN 'undeclarable'
     WHEN NOT a.attnotnull THEN 'nullable'

@@ -23,7 +23,9 @@ func (Dialect) Syntax() dialects.Syntax {
 		Backticks: true, BackslashInStrings: true, BackslashInNames: true,
 		DollarQuotes: true, DollarTags: true, NestedComments: true, LineComments: []string{"#", "//"},
 		// The server lets a subquery's SETTINGS undo even readonly.
-		Refused:    []string{"settings"},
+		Refused: []string{"settings"},
+		// An alias holds for the whole query, and arrayJoin multiplies its rows.
+		Leaky:      []string{"as", "arrayjoin", "unnest"},
 		MaxColumns: 1100, MaxBytes: 150_000,
 	}
 }

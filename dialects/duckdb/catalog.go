@@ -30,10 +30,13 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 			"  ON (t.database_name, t.schema_name, t.table_name) = (c.table_catalog, c.table_schema, c.table_name)" + br +
 			"LEFT JOIN " + dialects.Select{
 			Columns: []string{"table_oid", "name", "string_agg(constraint_index, ',') AS ids"},
-			From:    "(SELECT *, unnest(constraint_column_names) AS name FROM duckdb_constraints())",
+			From:    "(SELECT *, lower(unnest(constraint_column_names)) AS name FROM duckdb_constraints())",
 			Where:   []string{"constraint_type IN ('PRIMARY KEY', 'UNIQUE')"},
 			GroupBy: []string{"table_oid", "name"},
-		}.As("k") + " ON k.table_oid = t.table_oid AND k.name = c.column_name AND t.sql NOT ILIKE '%collate%'",
+		}.As("k") + " ON k.table_oid = t.table_oid AND k.name = lower(c.column_name) AND t.sql NOT ILIKE '%collate%'",
 		OrderBy: []string{"c.table_name", "c.ordinal_position"},
 	}.Filtered(place, dialects.NameIn(d, "c.table_name", lookup.Tables...)).SQL(), nil
 }
+
+// DescribeView implements dialects.ViewDescriber.
+func (Dialect) DescribeView(view string) string { return "DESCRIBE SELECT * FROM " + view }

@@ -14,6 +14,8 @@ type Reading struct {
 	Type    schema.Type
 	Options schema.CSVOptions
 	Dates   DateSpelling
+	// InJSON is true if the text came from a JSON value, and has lost its quotes if that was a string.
+	InJSON bool
 	// Guessing refuses whatever would change the text's meaning if the type were only a guess:
 	// a leading zero, a zone, or a 1 for true.
 	Guessing bool
@@ -43,8 +45,15 @@ var (
 	timeFormats = []string{"", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"}
 )
 
+const anyObject = "any object"
+
 // TextFileType resolves a contract's type for a text file, where a length can be checked though the engine keeps none.
 func TextFileType(declared schema.Type) schema.Type {
+	if strings.EqualFold(declared.Name, anyObject) {
+		t := declared.Widest()
+		t.Variant = anyObject
+		return t
+	}
 	declared = declared.Widest()
 	if t := schema.Vocabulary(nil).Resolve(declared); t.Kind == schema.Text || t.Kind == schema.FixedText || t.Kind == schema.Float {
 		return t
@@ -80,7 +89,7 @@ func (r Reading) Convert(text string) (string, bool) {
 	case schema.UUID:
 		return tryCast("trim("+text+")", "UUID"), true
 	case schema.JSON:
-		return when("json_valid("+text+")", "CAST("+text+" AS JSON)"), true
+		return r.json(text), true
 	case schema.Array:
 		return r.array(text)
 	default:
@@ -151,6 +160,14 @@ func (r Reading) number(text string) (string, bool) {
 	if plain == text && t.Kind != schema.Float {
 		wellFormed = whenCanonical(text, to) + " " + wellFormed
 	}
+	if t.Kind == schema.Float {
+		// The cast makes a number that is too large infinite, and a guess must not round one that is too long.
+		unfit := "isinf(" + tryCast(plain, to) + ") AND NOT " + text + " ILIKE '%inf%'"
+		if r.Guessing {
+			unfit += " OR " + matches(text, `[^1-9]*[1-9]([.,]?\d){18,}\s*`)
+		}
+		wellFormed = "WHEN " + unfit + " THEN NULL " + wellFormed
+	}
 	return "CASE " + wellFormed + exponent + " END", true
 }
 
@@ -168,6 +185,9 @@ func (r Reading) instant(text string) string {
 	} else if r.Dates != OnlyISO {
 		// A year of two digits would be read as one in the first century.
 		timestamp = "CASE " + branches + " WHEN " + matches(text, `.*\d{4}.*`) + " THEN " + parsed(text, dateFormats[r.Dates]...) + " END"
+	}
+	if digits, ok := r.Type.Param(0); ok && digits >= 0 && digits < 6 {
+		timestamp = when(fmt.Sprintf("epoch_us(%s) %% %s = 0", timestamp, schema.Power(10, 6-digits).Num()), timestamp)
 	}
 	switch r.Type.Kind {
 	case schema.Date:
@@ -196,10 +216,25 @@ func parsed(text string, formats ...string) string {
 	return "try_strptime(trim(" + text + "), [" + strings.Join(all, ", ") + "])"
 }
 
+func (r Reading) json(text string) string {
+	valid := when("json_valid("+text+")", "CAST("+text+" AS JSON)")
+	switch {
+	case r.Type.Variant == anyObject:
+		return when("json_type("+valid+") = 'OBJECT'", valid)
+	case r.InJSON:
+		return "COALESCE(" + valid + ", to_json(" + text + "))"
+	default:
+		return valid
+	}
+}
+
 // array reads a JSON array whose every element is of the element type.
 func (r Reading) array(text string) (string, bool) {
 	isArray := when("json_valid("+text+")", "json_type("+text+") = 'ARRAY'")
 	elements := "json_extract_string(" + text + ", '$[*]')"
+	if size, fixed := r.Type.Param(0); fixed {
+		isArray += fmt.Sprintf(" AND %s = %d", when("json_valid("+text+")", "json_array_length("+text+")"), size)
+	}
 	if len(r.Type.Fields) == 0 {
 		return when(isArray, elements), true
 	}

@@ -23,6 +23,15 @@ var enforcedKeys = dialects.Select{
 	},
 }.Bracketed()
 
+// heldType looks through domains, which may be built on one another, to the type of the values.
+var heldType = dialects.Bracket("WITH RECURSIVE base (id, modifier) AS (" + br +
+	"  SELECT a.atttypid, a.atttypmod" + br +
+	"  UNION ALL" + br +
+	"  SELECT d.typbasetype, d.typtypmod FROM base JOIN pg_catalog.pg_type AS d ON d.oid = base.id AND d.typtype = 'd'" + br +
+	")" + br +
+	"SELECT CASE b.typtype WHEN 'e' THEN 'enum' WHEN 'c' THEN 'record' ELSE pg_catalog.format_type(base.id, base.modifier) END" + br +
+	"FROM base JOIN pg_catalog.pg_type AS b ON b.oid = base.id AND b.typtype <> 'd'")
+
 // CatalogQuery implements dialects.Dialect. It reads pg_catalog, because information_schema leaves out materialized
 // views, the element types of arrays, and the columns that the login may not read.
 func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
@@ -42,7 +51,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 			"CASE WHEN c.reltuples > 0 THEN c.reltuples ELSE pg_catalog.pg_relation_size(c.oid) / 100 END AS estimated_rows",
 			"a.attname AS column_name",
 			"pg_catalog.format_type(a.atttypid, a.atttypmod) AS data_type",
-			"CASE t.typtype WHEN 'e' THEN 'enum' WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod) END AS held_type",
+			"CASE WHEN t.typtype IN ('c', 'd', 'e') THEN " + heldType + " END AS held_type",
 			"CASE" + br +
 				"  WHEN c.relkind IN ('v', 'm') THEN 'undeclarable'" + br +
 				"  WHEN NOT a.attnotnull THEN 'nullable'" + br +

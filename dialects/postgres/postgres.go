@@ -2,6 +2,7 @@
 package postgres
 
 import (
+	"errors"
 	"fmt"
 	"regexp/syntax"
 	"strings"
@@ -11,7 +12,11 @@ import (
 )
 
 // Dialect spells SQL for PostgreSQL.
-type Dialect struct{ dialects.Standard }
+type Dialect struct {
+	dialects.Standard
+	// Unencoded is for a database in SQL_ASCII, which takes text for bytes.
+	Unencoded bool
+}
 
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "postgres" }
@@ -34,6 +39,7 @@ var (
 		"citext":                      {Name: "string", Variant: "citext"},
 		"name":                        {Name: "string", Variant: "name"},
 		"json":                        {Name: "json", Variant: "json"},
+		"record":                      {Name: "struct", Variant: schema.StandardRow},
 		"smallserial":                 {Name: "smallint"},
 		"serial":                      {Name: "integer"},
 		"bigserial":                   {Name: "bigint"},
@@ -72,8 +78,19 @@ var flavour = dialects.Flavour{
 
 // Matches implements dialects.Dialect.
 func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
+	if d.Unencoded {
+		return "", errors.New("a database in the encoding SQL_ASCII matches bytes, not characters")
+	}
 	pattern, err := flavour.Print(re)
 	return "(" + text + " ~ " + d.String(pattern) + ")", err
+}
+
+// Length implements dialects.Dialect.
+func (d Dialect) Length(text string) string {
+	if d.Unencoded {
+		return "length(convert_to(" + text + ", 'SQL_ASCII'), 'UTF8')"
+	}
+	return d.Standard.Length(text)
 }
 
 // IsNaN implements dialects.Dialect. Here a numeric can be NaN too.

@@ -91,5 +91,6 @@ func (Dialect) AdviseKey(relation string, key []string) (statement, gain string)
 
 // MatchesShape implements dialects.ShapeMatcher.
 func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
-	return dialects.MatchesByLike(d, text, shape)
+	condition, ok := dialects.MatchesByLike(d, text, shape)
+	return condition, ok && !d.Unencoded
 }

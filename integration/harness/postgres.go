@@ -42,7 +42,7 @@ func startPostgres(ctx context.Context) (Server, error) {
 	}
 	if s.url == nil {
 		s.Container, err = StartContainer(ctx, "postgres", testcontainers.ContainerRequest{
-			Image: "postgres:18", ExposedPorts: []string{"5432/tcp"}, ShmSize: 1 << 30, //nolint:staticcheck // its replacement needs Docker's own types
+			Image: "postgres:18", ExposedPorts: []string{"5432/tcp"}, ShmSize: 1 << 30, //nolint:staticcheck,nolintlint // its replacement needs Docker's own types
 			Env: map[string]string{"POSTGRES_PASSWORD": Password},
 			Cmd: []string{"-c", "fsync=off", "-c", "TimeZone=Pacific/Auckland"},
 		})

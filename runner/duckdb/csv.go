@@ -4,14 +4,11 @@ package duckdb
 
 import (
 	"context"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -25,8 +22,9 @@ const headLines = 100
 // it takes rows for a preamble, and drops them, when later ones have more fields.
 type layout struct {
 	delimiter string
-	skip      int
-	header    []string
+	// skip is the number of lines above the header, and skipRecords the same as the engine counts them.
+	skip, skipRecords int
+	header            []string
 }
 
 // readCSV returns the query that reads the files, each by its own layout.
@@ -50,7 +48,7 @@ func (c *conn) readCSV(ctx context.Context, use schema.FileUse, paths []string) 
 			text.notes = append(text.notes, fmt.Sprintf("lines skipped above the header of %s: %d", path, l.skip))
 		}
 		options := fmt.Sprintf(`%s, header = true, skip = %d, delim = %s, quote = '"', escape = '"', nullstr = %s,%s  columns = %s`,
-			fixedOptions(use.CSV), l.skip, literal(l.delimiter), list(append([]string{""}, use.CSV.NullValues...)), "\n", asText(l.header))
+			fixedOptions(use.CSV), l.skipRecords, literal(l.delimiter), list(append([]string{""}, use.CSV.NullValues...)), "\n", asText(l.header))
 		if pathsOf[options] == nil {
 			readers = append(readers, options)
 		}
@@ -95,12 +93,12 @@ func (c *conn) findLayout(ctx context.Context, use schema.FileUse, path string) 
 	}
 	// With no delimiter or quote to speak of, the engine gives whole lines, decompressed and decoded.
 	rows, err := c.rows(ctx, fmt.Sprintf(`SELECT line FROM read_csv(%s, %s, header = false, delim = chr(1), quote = '', escape = '',
-		strict_mode = false, buffer_size = 4194304, columns = {'line': 'VARCHAR'}) LIMIT %d OFFSET %d`, literal(path), fixedOptions(use.CSV), headLines, skip))
+		strict_mode = false, buffer_size = 4194304, columns = {'line': 'VARCHAR'}) LIMIT %d`, literal(path), fixedOptions(use.CSV), skip+headLines))
 	if err != nil {
 		return layout{}, explainReadError(err)
 	}
 	var head strings.Builder
-	for _, row := range rows {
+	for _, row := range rows[min(skip, len(rows)):] {
 		head.WriteString(row[0].Text + "\n")
 	}
 	if strings.ContainsRune(head.String(), 0) {
@@ -111,118 +109,34 @@ func (c *conn) findLayout(ctx context.Context, use schema.FileUse, path string) 
 		return l, malformed(nil, "%s %v", path, err)
 	}
 	l.skip += skip
-	return l, nil
+	// A line break inside quotes does not end a record.
+	quotes := 0
+	for _, row := range rows[:l.skip] {
+		if quotes += strings.Count(row[0].Text, `"`); quotes%2 == 0 {
+			l.skipRecords++
+		}
+	}
+	if l.skip == 0 {
+		return l, nil
+	}
+	return l, c.confirmHeader(ctx, use, path, l)
 }
 
-// record is one row of the file's head, split by a delimiter on trial.
-type record struct {
-	line   int
-	cells  []string
-	filled int
-	// named counts the cells that are columns of the contract.
-	named int
-}
-
-func splitHead(head, delimiter string, named []string) []record {
-	reader := csv.NewReader(strings.NewReader(head))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = []rune(delimiter)[0], -1, true
-	reader.TrimLeadingSpace = strings.TrimSpace(delimiter) != ""
-	var records []record
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) || len(cells) == 0 {
-			return records
-		}
-		r := record{cells: cells}
-		r.line, _ = reader.FieldPos(0)
-		for i, cell := range cells {
-			if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
-				r.filled++
-			}
-			if _, found := slices.BinarySearch(named, strings.ToLower(cells[i])); found {
-				r.named++
-			}
-		}
-		if r.filled > 0 {
-			records = append(records, r)
-		}
+// confirmHeader makes sure that the engine will skip to just the line that was taken for the header, and no further.
+func (c *conn) confirmHeader(ctx context.Context, use schema.FileUse, path string, l layout) error {
+	columns := make([]string, len(l.header))
+	for i := range columns {
+		columns[i] = fmt.Sprint(i)
 	}
-}
-
-// usualWidth returns the number of cells that most records have, and how many have it.
-func usualWidth(records []record) (width, count int) {
-	counts := map[int]int{}
-	for _, r := range records {
-		if counts[len(r.cells)]++; counts[len(r.cells)] > count || counts[len(r.cells)] == count && len(r.cells) > width {
-			width, count = len(r.cells), counts[len(r.cells)]
-		}
+	rows, err := c.rows(ctx, fmt.Sprintf(`FROM read_csv(%s, %s, header = false, skip = %d, delim = %s, quote = '"', escape = '"',
+		ignore_errors = true, parallel = false, columns = %s) LIMIT 1`, literal(path), fixedOptions(use.CSV), l.skipRecords, literal(l.delimiter), asText(columns)))
+	if err != nil {
+		return explainReadError(err)
 	}
-	return width, count
-}
-
-// headerIn returns the index of the header: the first record that names the most of the contract's columns or,
-// if none names any, the first that is more than a title.
-func headerIn(records []record) int {
-	best := 0
-	for i, r := range records {
-		if r.named > records[best].named {
-			best = i
-		}
+	if len(rows) == 0 || !slices.EqualFunc(rows[0], l.header, func(cell plan.Value, name string) bool {
+		return strings.TrimSpace(cell.Text) == name || strings.HasPrefix(name, unnamedPrefix)
+	}) {
+		return malformed(nil, "%s has a stray quote in or above its header, on line %d", path, l.skip+1)
 	}
-	if width, _ := usualWidth(records); records[best].named == 0 && width > 1 {
-		return max(slices.IndexFunc(records, func(r record) bool { return r.filled > 1 }), 0)
-	}
-	return best
-}
-
-func chooseLayout(head string, use schema.FileUse) (layout, error) {
-	delimiters := []string{",", ";", "\t", "|"}
-	if use.CSV.Delimiter != "" {
-		delimiters = []string{use.CSV.Delimiter}
-	}
-	var best layout
-	var bestScore []int
-	var above []record
-	named := sortedLower(use.Named)
-	for _, delimiter := range delimiters {
-		records := splitHead(head, delimiter, named)
-		if len(records) == 0 {
-			return best, errors.New("has no header")
-		}
-		at := 0
-		if use.CSV.Skip == nil {
-			at = headerIn(records)
-		}
-		header := records[at]
-		width, regular := usualWidth(records[at:])
-		if width != len(header.cells) {
-			regular = 0
-		}
-		score := []int{header.named, min(len(header.cells), 2), regular, len(header.cells)}
-		if slices.Compare(score, bestScore) > 0 {
-			best, bestScore, above = layout{delimiter, header.line - 1, header.cells}, score, records[:at]
-		}
-	}
-	for _, r := range above {
-		if r.filled > 1 && len(r.cells) == len(best.header) && r.filled*2 > len(r.cells) {
-			return best, fmt.Errorf("seems to have its header on line %d, but line %d looks like a row too: set csv: {skip: N} to the number of lines above the header", best.skip+1, r.line)
-		}
-	}
-	if use.CSV.Delimiter == "" && isAlwaysSpaced(strings.SplitN(head, "\n", best.skip+1)[best.skip], best.delimiter) {
-		best.delimiter += " "
-	}
-	for i, name := range best.header {
-		if name == "" {
-			best.header[i] = fmt.Sprint(unnamedPrefix, i+1)
-		}
-	}
-	return best, nil
-}
-
-var quotedText = regexp.MustCompile(`"[^"]*"`)
-
-// isAlwaysSpaced reports whether a space follows every delimiter, the header's too, as when rows are typed by hand.
-func isAlwaysSpaced(rows, delimiter string) bool {
-	rows = quotedText.ReplaceAllString(rows, "x")
-	return strings.Contains(rows, delimiter) && strings.Count(rows, delimiter) == strings.Count(rows, delimiter+" ")
+	return nil
 }

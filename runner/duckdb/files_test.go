@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
@@ -31,8 +33,8 @@ func must[T any](value T, err error) T {
 func run(t *testing.T, contract string, files map[string]string) []plan.Result {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "it's [here]")
-	if strings.Contains(contract, "*.") {
-		folder = t.TempDir()
+	if _, ok := files["s[1].csv"]; ok {
+		folder = t.TempDir() // or no glob would match, and the engine would take the name as it is
 	}
 	for name, content := range files {
 		path := filepath.Join(folder, name)
@@ -98,6 +100,10 @@ expression fail {failing_rows: 1, rows: 3}`
 
 func changed(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 
+func zstdOf(text string) string {
+	return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(text), nil))
+}
+
 func gzipped(text string) string {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
@@ -124,6 +130,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no final newline":   {content: strings.TrimSuffix(clean, "\n")},
 		"title":              {content: "Orders, March\n\n" + clean, note: "lines skipped above the header: 2"},
 		"padded title":       {content: "\ufeffOrders;;;;\r\n;;;;\r\n" + strings.ReplaceAll(semicolons, "\n", "\r\n"), note: "above the header: 2"},
+		"title of two lines": {content: "\"Orders\nMarch\"\n" + clean, note: "above the header: 2"},
+		"the same with skip": {content: "\"Orders\nMarch\"\n" + clean, options: "skip: 2"},
+		"zstd":               {file: "d.csv.zst", content: zstdOf(clean)},
 		"blank lines":        {content: changed("\n2,", "\n\n2,") + "\n\n"},
 		"blank cells":        {content: clean + ",,,,\n,,,,\n", note: "every cell empty were left out: 2"},
 		"lines of spaces":    {content: changed("\n2,,", "\n  \n2,,"), note: "only spaces were left out: 1"},
@@ -167,22 +176,52 @@ func TestFilesThatCannotPass(t *testing.T) {
 		contract, want string
 		files          map[string]string
 	}{
-		"decimal commas":       {"file: d.csv" + rules, `csv: {decimal_separator: ","}`, map[string]string{"d.csv": decimalComma}},
-		"day or month first":   {"file: d.csv" + rules, "day first or month first; set csv: {date_format", map[string]string{"d.csv": eitherOrder}},
-		"latin-1":              {"file: d.csv" + rules, "csv: {encoding: latin-1}", map[string]string{"d.csv": latin1}},
-		"utf-16":               {"file: d.csv" + rules, "utf-16", map[string]string{"d.csv": utf16}},
-		"a row above":          {"file: d.csv" + key, "line 1 looks like a row too: set csv: {skip", map[string]string{"d.csv": "1,a\nid,v\n1,b\n"}},
-		"later rows are wide":  {"file: d.csv" + key, "line 4 of", map[string]string{"d.csv": "id,v\n1,a\n1,b\n2,c,x\n3,d,y\n4,e,z\n"}},
-		"wide rows, no names":  {"file: d.csv\nexpect: [row_count: {min: 1}]", "line 3 of", map[string]string{"d.csv": "id,v\n1,a\n2,c,x\n3,d,y\n4,e,z\n"}},
-		"a short row":          {"file: d.csv" + key, "header's 2 fields", map[string]string{"d.csv": "id,v\n1,a\n2\n"}},
-		"spaces then short":    {"file: d.csv" + key, "line 4 does not have", map[string]string{"d.csv": "id,v\n1,a\n \n1\n"}},
-		"an open quote":        {"file: d.csv" + key, "quote", map[string]string{"d.csv": "id,v\n1,\"a\n1,b\n"}},
-		"a repeated header":    {"file: d.csv" + key, `two columns are named "ID"`, map[string]string{"d.csv": "id,ID\n1,2\n"}},
-		"an empty file":        {"file: d.csv" + key, "has no header", map[string]string{"d.csv": ""}},
-		"a cut gzip":           {"file: d.csv.gz" + key, "table_exists", map[string]string{"d.csv.gz": gzipped("id\n1\n2\n3\n3\n")[:24]}},
-		"no file":              {"file: '*.csv'" + key, "there is no file", nil},
-		"a late bad value":     {"file: d.csv\ncolumns: [{name: id, type: integer}]", "1 value that is not integer", map[string]string{"d.csv": late}},
-		"a NULL in one column": {"file: d.csv" + key, "1 row has a NULL", map[string]string{"d.csv": "id\n1\n\n2\n"}},
+		"decimal commas":            {"file: d.csv" + rules, `csv: {decimal_separator: ","}`, map[string]string{"d.csv": decimalComma}},
+		"day or month first":        {"file: d.csv" + rules, "day first or month first; set csv: {date_format", map[string]string{"d.csv": eitherOrder}},
+		"latin-1":                   {"file: d.csv" + rules, "csv: {encoding: latin-1}", map[string]string{"d.csv": latin1}},
+		"utf-16":                    {"file: d.csv" + rules, "utf-16", map[string]string{"d.csv": utf16}},
+		"a row above":               {"file: d.csv" + key, "line 1 looks like a row too: set csv: {skip", map[string]string{"d.csv": "1,a\nid,v\n1,b\n"}},
+		"later rows are wide":       {"file: d.csv" + key, "line 4 of", map[string]string{"d.csv": "id,v\n1,a\n1,b\n2,c,x\n3,d,y\n4,e,z\n"}},
+		"wide rows, no names":       {"file: d.csv\nexpect: [row_count: {min: 1}]", "line 3 of", map[string]string{"d.csv": "id,v\n1,a\n2,c,x\n3,d,y\n4,e,z\n"}},
+		"a second header":           {"file: d.csv\ncolumns: [id, v, w]" + key, "looks like a row", map[string]string{"d.csv": "id,v\n1,a\n1,a\nid,v,w\n3,c,x\n"}},
+		"an unnamed index":          {"file: d.csv\nexpect: [row_count: {max: 2}]", "count is 3", map[string]string{"d.csv": ",v\n0,a\n1,b\n2,c\n"}},
+		"a cut zstd":                {"file: d.csv.zst" + key, "not a whole zstd file", map[string]string{"d.csv.zst": zstdOf(late)[:30]}},
+		"a device":                  {"file: /dev/null\nformat: csv" + key, "not a regular file", nil},
+		"a name like a glob":        {"file: 's*.csv'" + key, "s[1].csv", map[string]string{"s1.csv": "id,v\n1,a\n", "s[1].csv": "id,v\n,a\n"}},
+		"a folder against a column": {"file: '**/*.parquet'\nexpect: [not_null: region]", "1 row has a NULL", map[string]string{"region=eu/a.parquet": "COPY (SELECT NULL::TEXT AS region)"}},
+		"a folder as a column":      {"file: '**/*.parquet'\nexpect: [length: {column: region, max: 1}]", "1 row has a length", map[string]string{"region=eu/a.parquet": "COPY (SELECT 1 AS id)"}},
+		"nested Parquet types that differ": {
+			"file: '*.parquet'\ncolumns: [a]", "differ in their columns or types",
+			map[string]string{"a.parquet": "COPY (SELECT [1] AS a, ['x'] AS b)", "b.parquet": "COPY (SELECT ['x'] AS a, [1] AS b)"},
+		},
+		"ill-typed keys": {
+			"file: d.csv\ncolumns: [{name: id, type: integer, severity: advisory}]\nexpect: [unique: id]", `unique(id) fail: "id" has 2 values`,
+			map[string]string{"d.csv": "id\nx\nx\n1\n"},
+		},
+		"beyond the type": {
+			"file: d.csv\ncolumns: [{name: r, type: real}, {name: t, type: timestamp(0)}, {name: a, type: 'integer[3]'}, {name: o, type: any object}]",
+			`"r" has 1 value that is not real; "t" has 1 value that is not timestamp(0); "a" has 1 value that is not integer[3]; "o" has 1 value`,
+			map[string]string{"d.csv": "r;t;a;o\n1e39;2026-01-01 00:00:00.123;[1,2];5\ninf;2026-01-01 00:00:00;[1,2,3];{}\n"},
+		},
+		"more digits than a double": {"file: d.csv\nexpect: [range: {column: x, max: 0.1}]", "1 row has", map[string]string{"d.csv": "x\n0.1000000000000000001\n"}},
+		"a zone is not moved twice": {
+			"file: d.csv\ncolumns: [{name: t, type: timestamp}]\nexpect: [freshness: {column: t, max_age: 2h, timezone: America/Los_Angeles}]", "8h old",
+			map[string]string{"d.csv": "t\n" + time.Now().Add(-8*time.Hour).UTC().Format(time.RFC3339) + "\n"},
+		},
+		"only the file's columns": {
+			"file: d.csv\ncolumns: [{name: id, type: integer}]\nexpect: [sql: {query: 'SELECT COUNT(*) FROM (SELECT DISTINCT * FROM ${table})', min: 2}]", "value is 1",
+			map[string]string{"d.csv": "id\n1\n01\n"},
+		},
+		"a JSON string is JSON": {"file: d.jsonl\ncolumns: [{name: j, type: json}]\nexpect: [row_count: {min: 2}]", "types_match pass", map[string]string{"d.jsonl": `{"j": "hello"}`}},
+		"a short row":           {"file: d.csv" + key, "header's 2 fields", map[string]string{"d.csv": "id,v\n1,a\n2\n"}},
+		"spaces then short":     {"file: d.csv" + key, "line 4 does not have", map[string]string{"d.csv": "id,v\n1,a\n \n1\n"}},
+		"an open quote":         {"file: d.csv" + key, "quote", map[string]string{"d.csv": "id,v\n1,\"a\n1,b\n"}},
+		"a repeated header":     {"file: d.csv" + key, `two columns are named "ID"`, map[string]string{"d.csv": "id,ID\n1,2\n"}},
+		"an empty file":         {"file: d.csv" + key, "has no header", map[string]string{"d.csv": ""}},
+		"a cut gzip":            {"file: d.csv.gz" + key, "table_exists", map[string]string{"d.csv.gz": gzipped("id\n1\n2\n3\n3\n")[:24]}},
+		"no file":               {"file: '*.csv'" + key, "there is no file", nil},
+		"a late bad value":      {"file: d.csv\ncolumns: [{name: id, type: integer}]", "1 value that is not integer", map[string]string{"d.csv": late}},
+		"a NULL in one column":  {"file: d.csv" + key, "1 row has a NULL", map[string]string{"d.csv": "id\n1\n\n2\n"}},
 		"values of no type": {
 			"file: d.csv\ncolumns: [{name: n, type: smallint}, {name: p, type: 'decimal(4,1)'}, {name: d, type: date}, {name: s, type: varchar(2)}]",
 			`"n" has 3 values that are not smallint; "p" has 3 values that are not decimal(4,1); "d" has 3 values that are not date: if its dates are spelt`,

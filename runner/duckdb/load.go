@@ -130,6 +130,7 @@ func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []st
 	if len(text.columns) == 0 {
 		// With no line to show a key, the file is an empty table of whatever columns are asked for.
 		text.columns = append(slices.Compact(slices.Sorted(slices.Values(use.Named))), unnamedPrefix+"1")
+		text.notes = []string{"no line shows a key, so the columns are taken to be the contract's"}
 	}
 	return text, "SELECT * FROM read_json(" + list(paths) + ", format = 'newline_delimited', hive_partitioning = false, columns = " + asText(text.columns) + ")", nil
 }

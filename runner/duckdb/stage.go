@@ -6,30 +6,68 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	duckdb "github.com/duckdb/duckdb-go/v2"
+	"github.com/klauspost/compress/zstd"
 
-	dialect "github.com/assay-sql/assay/dialects/duckdb"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
 	"github.com/assay-sql/assay/schema"
 )
 
-// expand returns the files that a path stands for. A file with just that name wins over reading it as a glob.
+// expand returns the files that a path stands for. As much of it as exists is taken literally, and not as a glob.
 func expand(path string) []string {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+	base := path
+	for _, err := os.Stat(base); err != nil && base != filepath.Dir(base); _, err = os.Stat(base) {
+		base = filepath.Dir(base)
+	}
+	pattern, err := filepath.Rel(base, path)
+	if err != nil || base == path {
 		return []string{path}
 	}
-	paths, err := doublestar.FilepathGlob(path, doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
+	paths, err := doublestar.Glob(os.DirFS(base), filepath.ToSlash(pattern), doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
 	if err != nil {
 		return nil // part of a glob must not pass for the whole
 	}
+	for i := range paths {
+		paths[i] = filepath.Join(base, paths[i])
+	}
 	slices.Sort(paths)
 	return paths
+}
+
+// vet refuses a file of which the engine would read too little, or another in its place, and say nothing.
+func vet(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return &plan.Fault{Message: path + " is not a regular file: a folder needs a glob, and a pipe cannot be read twice", Cause: err}
+	}
+	if others, _ := filepath.Glob(path); len(others) > 0 && !slices.Equal(others, []string{path}) {
+		return &plan.Fault{Message: "the engine would take the name " + path + " for a glob of other files: rename it"}
+	}
+	if !strings.HasSuffix(path, ".zst") {
+		return nil
+	}
+	// The engine takes the end of a file that was cut short for the end of its rows.
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	decoder, err := zstd.NewReader(file)
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	if _, err := io.Copy(io.Discard, decoder); err != nil {
+		return malformed(err, "%s is not a whole zstd file", path)
+	}
+	return nil
 }
 
 // Stage implements runner.Stager.
@@ -38,8 +76,13 @@ func (c *conn) Stage(ctx context.Context, use schema.FileUse) (*schema.Table, er
 	if len(paths) == 0 {
 		return nil, nil
 	}
+	for _, path := range paths {
+		if err := vet(path); err != nil {
+			return nil, err
+		}
+	}
 	if use.Format == schema.Parquet {
-		return c.describeParquet(ctx, paths)
+		return c.stageParquet(ctx, use.Path, paths)
 	}
 	c.staging.Lock()
 	defer c.staging.Unlock()
@@ -62,36 +105,6 @@ func malformed(cause error, format string, args ...any) error {
 func isBadInput(err error) bool {
 	engineErr, ok := errors.AsType[*duckdb.Error](err)
 	return ok && (engineErr.Type == duckdb.ErrorTypeInvalidInput || engineErr.Type == duckdb.ErrorTypeConversion)
-}
-
-// describeParquet reads only the files' footers. The checks then read the columns that they need.
-func (c *conn) describeParquet(ctx context.Context, paths []string) (*schema.Table, error) {
-	relation := "read_parquet(" + list(paths) + ")"
-	if len(paths) > 1 {
-		// The engine would cast every file to the first one's types, and drop the columns that it lacks.
-		kinds, err := c.rows(ctx, `SELECT min(file_name) FROM (
-			SELECT file_name, list_sort(list((name, type, converted_type, scale, precision, logical_type))) AS columns
-			FROM parquet_schema(`+list(paths)+`) WHERE num_children IS NULL OR num_children = 0 GROUP BY file_name
-		) GROUP BY columns ORDER BY 1`)
-		if err == nil && len(kinds) > 1 {
-			return nil, malformed(nil, "%s and %s differ in their columns or types", kinds[0][0].Text, kinds[1][0].Text)
-		} else if err != nil && !isBadInput(err) {
-			return nil, err
-		}
-	}
-	described, err := c.rows(ctx, "SELECT column_name, column_type, (SELECT sum(num_rows) FROM parquet_file_metadata("+list(paths)+")) FROM (DESCRIBE FROM "+relation+")")
-	if isBadInput(err) {
-		return nil, malformed(err, "it is not a whole Parquet file")
-	} else if err != nil {
-		return nil, err
-	}
-	table := &schema.Table{Staged: &schema.Staged{Relation: relation}}
-	for _, row := range described {
-		t := dialect.Dialect{}.Types().Read(row[1].Text)
-		table.Columns = append(table.Columns, schema.Column{Name: row[0].Text, Type: t, Holds: t})
-		table.EstimatedRows, _ = row[2].Count()
-	}
-	return table, nil
 }
 
 // freshName returns a name for a scratch table that no other in this run has.

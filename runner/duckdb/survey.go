@@ -80,6 +80,17 @@ func ofKind(columns []*textColumn, is func(schema.Kind) bool) []*textColumn {
 
 // settleDeclared finds the spelling of dates that are not in ISO form, and the likely cause of numbers that will fail.
 func (s survey) settleDeclared(ctx context.Context, columns []*textColumn) error {
+	// A value that names its zone is an instant, which freshness must not move to another.
+	zoned, _, err := s.partition(ctx, ofKind(columns, func(k schema.Kind) bool { return k == schema.Timestamp }), func(column *textColumn) string {
+		name := quote(column.name)
+		return "CASE WHEN " + name + " NOT LIKE '%:__:__' OR strlen(" + name + `) > 19 THEN regexp_matches(` + name + `, ':\d\d.*(Z|UTC|[+-]\d\d)') END`
+	})
+	if err != nil {
+		return err
+	}
+	for _, column := range zoned {
+		column.reading.Type.Kind = schema.TimestampTZ
+	}
 	// These tests are much cheaper than converting, and rule out nearly every column.
 	odd, _, err := s.partition(ctx, ofKind(columns, schema.Kind.IsInstant), func(column *textColumn) string {
 		return "NOT " + quote(column.name) + " LIKE '____-__-__%' OR " + quote(column.name) + " ILIKE '%M'"
@@ -162,7 +173,8 @@ func (s survey) explainFailures(ctx context.Context, columns []*textColumn) erro
 
 // inferredTypes are tried in turn. Exact types come before double, and narrow ones leave room for arithmetic.
 var inferredTypes = []string{
-	"bigint", "decimal(18,2)", "decimal(18,6)", "decimal(38,0)", "decimal(38,12)", "double", "boolean", "date", "timestamp", "timestamptz", "time",
+	"bigint", "decimal(18,2)", "decimal(18,6)", "decimal(38,0)", "decimal(38,12)", "double", "decimal(38,28)",
+	"boolean", "date", "timestamp", "timestamptz", "time",
 }
 
 // infer gives each column the first type that all its values have. One with no values gets none.

@@ -29,7 +29,7 @@ func (t *textColumn) misread(r dialect.Reading) string {
 func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedText) (*schema.Table, error) {
 	columns := make([]*textColumn, len(text.columns))
 	for i, name := range text.columns {
-		columns[i] = &textColumn{name: name, reading: dialect.Reading{Type: schema.Portable("string"), Options: use.CSV}}
+		columns[i] = &textColumn{name: name, reading: dialect.Reading{Type: schema.Portable("string"), Options: use.CSV, InJSON: use.Format == schema.JSONLines}}
 	}
 	find := func(name string) int { return schema.CaseBlind.Find(schema.Part{Text: name}, text.columns) }
 	for name, declared := range use.Declared {

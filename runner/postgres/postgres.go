@@ -66,8 +66,9 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 		pool.Close()
 		return nil, err
 	}
-	first.Release()
-	return &conn{pool, prelude(session, params)}, nil
+	defer first.Release()
+	unencoded := first.Conn().PgConn().ParameterStatus("server_encoding") == "SQL_ASCII"
+	return &conn{pool, prelude(session, params), dialect.Dialect{Unencoded: unencoded}}, nil
 }
 
 // prelude sets each query's transaction up. Settings made there, unlike a session's, pass through a pooler and
@@ -103,7 +104,11 @@ func prelude(session runner.Session, given map[string]string) string {
 type conn struct {
 	pool    *pgxpool.Pool
 	prelude string
+	dialect dialect.Dialect
 }
+
+// Dialect implements runner.Refiner.
+func (c *conn) Dialect() dialects.Dialect { return c.dialect }
 
 // Query sends the whole read-only transaction in one round trip. This protocol takes one statement at a time.
 func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {

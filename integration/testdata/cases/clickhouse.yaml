@@ -43,7 +43,8 @@ setup:
     - INSERT INTO t VALUES (18446744073709551615, 2)
 contract:
   - {table: t, expect: [primary_key: id]}
-  - {table: t, final: true, expect: [{primary_key: id, name: merged}, row_count: {max: 1}, sql: {query: "SELECT COUNT(*) - 1 FROM ${table}"}]}
+  - {table: t, final: true, expect: [{primary_key: id, name: merged}, row_count: {max: 1}, sql: {query: "SELECT COUNT(*) - 1 FROM ${table}"},
+      expression: "v = (SELECT sum(v) FROM ${table})"]}
 want: {primary_key: "fail duplicate_keys=1: final: true", merged: pass, row_count: pass rows=1}
 ---
 name: a column named like an alias
@@ -69,3 +70,11 @@ setup:
   clickhouse: ["CREATE TABLE t (j JSON(a.b UInt8), q AggregateFunction(quantiles(0.5, 0.9), UInt64)) ENGINE = Memory"]
 contract: {table: t, strict: true, columns: [j, q]}
 want: {no_unexpected_columns: pass}
+---
+name: one rule's SQL cannot change what the others see
+setup:
+  clickhouse: ["CREATE TABLE t (x Nullable(Int8), tags Array(String)) ENGINE = Memory", "INSERT INTO t VALUES (1, ['a']), (NULL, [])"]
+contract:
+  table: t
+  expect: [not_null: x, row_count: {max: 1}, expression: "arrayJoin(tags) != ''", expression: "(coalesce(x, 0) AS x) >= 0"]
+want: {not_null(x): fail failing_rows=1 rows=2, row_count: fail rows=2}

@@ -91,3 +91,23 @@ setup:
   duckdb: ["CREATE TABLE t (f float8, n numeric)", "INSERT INTO t VALUES (0, 1.0), ('-0', 1.00), ('NaN', 2), ('-NaN', 3)"]
 contract: {table: t, expect: [unique: f, unique: n]}
 want: {unique(f): fail duplicate_keys=2, unique(n): fail duplicate_keys=1}
+---
+name: a row with a NULL member is not NULL
+setup:
+  postgres: ["CREATE TYPE pair AS (a int, b int)", "CREATE TABLE t (k pair NOT NULL)", "INSERT INTO t VALUES (ROW(1, NULL)), (ROW(1, NULL)), (ROW(NULL, NULL))"]
+  duckdb: ["CREATE TABLE t (k STRUCT(a int, b int) NOT NULL)", "INSERT INTO t VALUES (ROW(1, NULL)), (ROW(1, NULL)), (ROW(NULL, NULL))"]
+contract: {table: t, expect: [primary_key: k, not_null: k]}
+want: {primary_key: fail null_rows=0 duplicate_keys=1, not_null(k): pass}
+---
+name: a domain over a domain
+setup:
+  postgres: [CREATE DOMAIN d1 AS int, CREATE DOMAIN d2 AS d1, CREATE TABLE t (x d2), INSERT INTO t VALUES (-1)]
+contract: {table: t, columns: [{name: x, type: d2}], expect: [range: {column: x, min: 0}]}
+want: {range(x): fail failing_rows=1}
+---
+name: an infinite time is within no aggregate's bounds
+setup:
+  postgres: &infinite [CREATE TABLE t (x timestamp), "INSERT INTO t VALUES ('infinity')"]
+  duckdb: *infinite
+contract: {table: t, expect: [aggregate: {function: max, column: x, min: 2020-01-01}, freshness: {column: x, max_age: 1d}]}
+want: {aggregate(x): "fail: infinite", freshness(x): "fail: infinite"}

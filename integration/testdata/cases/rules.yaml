@@ -259,3 +259,20 @@ contract:
     - sql: {query: SELECT MIN(v) FROM t}
     - row_count_change: {max: 10%}
 want: {rows: error, columns: error, text: error, sql: pass, row_count_change: "error: no history"}
+---
+name: a reference is not rounded to its parent's type
+tables:
+  child(fine decimal(10,2), wide bigint, at timestamp, f double): [[1.25, 65537, "2026-01-01 12:00:00", 1.5], [1.00, 1, "2026-01-01 00:00:00", 1]]
+  parent(coarse decimal(10,1), narrow smallint, day date): [[1.2, 1, 2026-01-01], [1.0, 2, null], [1.3, null, null]]
+contract:
+  table: child
+  columns: [{name: fine, type: "decimal(10,2)"}]
+  expect:
+    - {references: {columns: fine, table: parent, to: coarse}, name: scale}
+    - {references: {columns: fine, table: parent, to: narrow}, name: integer}
+    - {references: {columns: wide, table: parent, to: narrow}, name: width}
+    - {references: {columns: at, table: parent, to: day}, name: day}
+    - {references: {columns: f, table: parent, to: narrow}, name: float}
+    - range: {column: at, min: "2026-01-01 00:00:00 UTC"}
+    - count: {of: missing, column: at, values: ["2026-01-01 12:00:00"], min: 1, max: 1}
+want: {scale: fail failing_rows=1, integer: fail failing_rows=1, width: fail failing_rows=1, day: fail failing_rows=1, float: fail failing_rows=1}
