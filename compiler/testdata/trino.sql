@@ -1,8 +1,8 @@
 -- shop.orders: table_exists, columns_present, no_unexpected_columns, types_match, nullability_matches
 SELECT
   '' AS table_catalog,
-  t.table_schema,
-  t.table_name,
+  table_schema,
+  table_name,
   'computed' AS table_kind,
   '' AS estimated_rows,
   c.column_name,
@@ -22,14 +22,6 @@ FROM (
   SELECT
     table_schema,
     table_name,
-    table_type
-  FROM "information_schema"."tables"
-  WHERE table_schema IN ('shop')
-    AND table_name IN ('customers', 'orders')
-) AS t
-LEFT JOIN (
-  SELECT
-    table_name,
     column_name,
     ordinal_position,
     data_type,
@@ -37,8 +29,17 @@ LEFT JOIN (
   FROM "information_schema"."columns"
   WHERE table_schema IN ('shop')
     AND table_name IN ('customers', 'orders')
-) AS c ON c.table_name = t.table_name
-ORDER BY t.table_name, c.ordinal_position;
+) AS c
+LEFT JOIN (
+  SELECT
+    table_schema,
+    table_name,
+    'VIEW' AS table_type
+  FROM "information_schema"."views"
+  WHERE table_schema IN ('shop')
+    AND table_name IN ('customers', 'orders')
+) AS t USING (table_schema, table_name)
+ORDER BY table_name, c.ordinal_position;
 
 -- shop.orders: primary_key, row_count, references(customer_id), row_count_change, not_null(status), count(status),
 --   null_ratio(email), range(amount), range(weight), range(created_at), accepted_values(status), pattern(email),

@@ -30,10 +30,18 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 		from := d.Syntax().QuoteName(schema.Name{Catalog: name, Schema: "information_schema", Table: view})
 		return dialects.Select{Columns: columns, From: from}.Filtered(inSchema, d.nameIn("table_name", lookup.Tables...))
 	}
+	columns := in("columns", "table_schema", "table_name", "column_name", "ordinal_position", "data_type", "is_nullable").As("c")
+	const using = " USING (table_schema, table_name)"
+	// A table that cannot be loaded has no columns, but a glob must still find it.
+	from := in("tables", "table_schema", "table_name", "table_type").As("t") + br + "LEFT JOIN " + columns + using
+	if len(lookup.Tables) > 0 {
+		// Asked for by name, tables and columns both load a Delta table, and the one that loses the race leaves it out.
+		from = columns + br + "LEFT JOIN " + in("views", "table_schema", "table_name", "'VIEW' AS table_type").As("t") + using
+	}
 	declaresNothing := "EXISTS (SELECT 1 FROM system.metadata.catalogs WHERE catalog_name = " + catalog + " AND connector_name IN ('hive', 'hudi'))"
 	return dialects.Select{
 		Columns: []string{
-			shownCatalog + " AS table_catalog", "t.table_schema", "t.table_name",
+			shownCatalog + " AS table_catalog", "table_schema", "table_name",
 			"'computed' AS table_kind", "'' AS estimated_rows",
 			"c.column_name", quotedMembers + " AS data_type", "'' AS held_type",
 			"CASE" + br +
@@ -44,10 +52,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 				"END AS nullability",
 			"'' AS collated", "'' AS enforced_keys", "'unknown' AS column_grants",
 		},
-		From: in("tables", "table_schema", "table_name", "table_type").As("t") + br +
-			"LEFT JOIN " + in("columns", "table_name", "column_name", "ordinal_position", "data_type", "is_nullable").As("c") +
-			" ON c.table_name = t.table_name",
-		OrderBy: []string{"t.table_name", "c.ordinal_position"},
+		From: from, OrderBy: []string{"table_name", "c.ordinal_position"},
 	}.SQL(), nil
 }
 
