@@ -17,7 +17,7 @@ race: ## the packages that run things side by side, under the race detector
 	go test -race . ./runner ./internal/...
 
 integration: ## the same cases on real servers, in containers; ENGINES=postgres,clickhouse picks some
-	ASSAY_TEST_ENGINES=$(ENGINES) go test -count=1 -timeout 15m -parallel 8 ./integration/... $(ARGS)
+	ASSAY_TEST_ENGINES=$(ENGINES) go test -count=1 -timeout 15m -parallel 4 ./integration/... $(ARGS)
 
 lint:
 	golangci-lint run ./...

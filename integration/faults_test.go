@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/compiler"
+	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/internal/engines"
 	"github.com/assay-sql/assay/plan"
@@ -211,13 +212,21 @@ type watched struct {
 
 func (w *watched) Connect(ctx context.Context, session runner.Session) (runner.Conn, error) {
 	conn, err := w.Source.Connect(ctx, session)
-	return &watchedConn{Conn: conn, before: w.before}, err
+	return &watchedConn{Conn: conn, source: w.Source, before: w.before}, err
 }
 
 type watchedConn struct {
 	runner.Conn
+	source runner.Source
 	mutex  sync.Mutex
 	before func(sql string)
+}
+
+func (w *watchedConn) Dialect() dialects.Dialect {
+	if refiner, ok := w.Conn.(runner.Refiner); ok {
+		return refiner.Dialect()
+	}
+	return w.source.Dialect()
 }
 
 func (w *watchedConn) Query(ctx context.Context, sql string) ([]plan.Row, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/integration/harness"
@@ -33,11 +34,10 @@ func (b *bench) ordersKeyedBy(name, portable, format string) orders {
 }
 
 func (o orders) columns() []harness.Column {
-	columns := append(o.key[:len(o.key):len(o.key)],
-		harness.Column{Name: "customer_id", Type: "bigint"}, harness.Column{Name: "status", Type: "string"},
-		harness.Column{Name: "amount", Type: "decimal(12,2)"}, harness.Column{Name: "email", Type: "string"},
-		harness.Column{Name: "created_at", Type: "timestamp"})
-	return columns
+	return slices.Concat(o.key, []harness.Column{
+		{Name: "customer_id", Type: "bigint"}, {Name: "status", Type: "string"}, {Name: "amount", Type: "decimal(12,2)"},
+		{Name: "email", Type: "string"}, {Name: "created_at", Type: "timestamp"},
+	})
 }
 
 func (o orders) keyList() string {

@@ -17,7 +17,7 @@ import (
 // ScheduleKeys are the keys of an entry of `schedules`. The first three must be there.
 var ScheduleKeys = []string{
 	"name", "cron", "contracts", "timezone", "source", "since", "vars", "select", "fail_on", "keep_going", "timeout",
-	"concurrency", "retries",
+	"concurrency", "retries", "skip_unsupported",
 }
 
 // SinceLast asks for a run that starts at the mark.
@@ -36,11 +36,11 @@ type Schedule struct {
 	Source    string
 	Contracts []string
 	// Since is SinceLast or "".
-	Since     string
-	Vars      contract.Vars
-	Select    []string
-	FailOn    plan.Severity
-	KeepGoing bool
+	Since                      string
+	Vars                       contract.Vars
+	Select                     []string
+	FailOn                     plan.Severity
+	KeepGoing, SkipUnsupported bool
 	// Timeout and Concurrency are zero for their defaults.
 	Timeout     time.Duration
 	Concurrency int
@@ -65,17 +65,18 @@ func (c *Config) decodeSchedules(list contract.Node) {
 
 func (c *Config) decodeSchedule(fields contract.Fields) Schedule {
 	s := Schedule{
-		Name:        decodeName(fields.Require("name")),
-		Cron:        fields.Require("cron").Text(),
-		Location:    decodeLocation(fields.Get("timezone")),
-		Source:      fields.Get("source").Text(),
-		Since:       fields.Get("since").OneOf(SinceLast),
-		Vars:        contract.Vars{},
-		Select:      fields.Get("select").Names(),
-		KeepGoing:   fields.Get("keep_going").Bool(),
-		Timeout:     fields.Get("timeout").Duration(),
-		Concurrency: fields.Get("concurrency").Count(),
-		Retries:     DefaultRetries,
+		Name:            decodeName(fields.Require("name")),
+		Cron:            fields.Require("cron").Text(),
+		Location:        decodeLocation(fields.Get("timezone")),
+		Source:          fields.Get("source").Text(),
+		Since:           fields.Get("since").OneOf(SinceLast),
+		Vars:            contract.Vars{},
+		Select:          fields.Get("select").Names(),
+		KeepGoing:       fields.Get("keep_going").Bool(),
+		SkipUnsupported: fields.Get("skip_unsupported").Bool(),
+		Timeout:         fields.Get("timeout").Duration(),
+		Concurrency:     fields.Get("concurrency").Count(),
+		Retries:         DefaultRetries,
 	}
 	var err error
 	if s.timetable, err = parseCron(s.Cron); err != nil && s.Cron != "" {

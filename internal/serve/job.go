@@ -129,7 +129,10 @@ func (j *job) run(ctx context.Context) {
 // check reads the contracts anew, so an edit needs no restart.
 func (j *job) check(ctx context.Context) (history.Entry, error) {
 	s := j.schedule
-	specs, err := assay.Load(s.Vars, s.Contracts...)
+	specs, err := assay.Loader{
+		Vars: s.Vars, SkipUnsupported: s.SkipUnsupported,
+		Warn: func(warning contract.Problem) { j.log.Warn("contract", "warning", warning.String()) },
+	}.Load(s.Contracts...)
 	if err != nil {
 		return history.Entry{}, err
 	}
