@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/schema"
 )
 
 // Unsupported is the kind of a rule from another format that assay cannot run.
@@ -32,6 +33,9 @@ type Rule struct {
 	// SQL is the user's own expression or query.
 	SQL      string
 	Expected plan.Fields
+	// Final and File say how the rule's own contract reads its rows.
+	Final bool
+	File  *schema.File
 	// Related is the other table or file that the rule reads, if any.
 	Related *Related
 }
@@ -44,6 +48,7 @@ func (s *Spec) Rules() []Rule {
 			continue
 		}
 		rule := Rule{Name: c.name, Kind: c.kind, Columns: c.columns, Severity: c.severity, SQL: c.sql.text, Expected: c.expected, Related: c.related}
+		rule.Final, rule.File = s.Final, s.Subject.File
 		for _, where := range []fragment{s.where, c.where} {
 			if where.text != "" {
 				rule.Where = append(rule.Where, where.text)

@@ -5,6 +5,8 @@
 package dbt
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -49,10 +51,10 @@ type table struct {
 	keyed map[string]bool
 }
 
-// Convert reads manifests, property files and folders of property files. targetSchema may be empty.
+// Convert reads manifests, property files and folders of property files. modelSchema may be empty.
 // It returns the contracts, and what could not be converted and belongs to none of them.
-func Convert(paths []string, targetSchema string, problems *contract.Problems) ([]*draft.Contract, []draft.Omission) {
-	p := &project{schema: targetSchema, problems: problems}
+func Convert(paths []string, modelSchema string, problems *contract.Problems) ([]*draft.Contract, []draft.Omission) {
+	p := &project{schema: modelSchema, problems: problems}
 	for _, path := range paths {
 		tables, mistakes := len(p.tables), len(*problems)
 		if err := p.read(path); err != nil {
@@ -92,9 +94,12 @@ func (p *project) read(root string) error {
 			return err
 		}
 		name := entry.Name()
-		switch generated := strings.HasPrefix(name, ".") || slices.Contains([]string{"target", "dbt_packages", "venv", "node_modules"}, name); {
+		switch generated := isGenerated(path); {
 		case entry.IsDir() && path != root && generated:
 			return fs.SkipDir
+		case filepath.Ext(name) == ".sql" && isAmongTests(root, path):
+			p.omitted = append(p.omitted, draft.Omission{At: contract.Position{File: path}, Name: strings.TrimSuffix(name, ".sql"), Reason: singularTest, Executable: true})
+			return nil
 		case entry.IsDir(), path != root && (generated || !slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(name))):
 			return nil
 		case slices.Contains([]string{"dbt_project.yml", "profiles.yml", "packages.yml", "dependencies.yml"}, name):
@@ -110,16 +115,35 @@ func (p *project) read(root string) error {
 	})
 }
 
-func (p *project) add(at contract.Position, entry contract.Fields, name schema.Ref, names ...string) *table {
+// isGenerated is true for hidden entries, and for what tools put beside a project's own folders.
+func isGenerated(path string) bool {
+	name := filepath.Base(path)
+	_, err := os.Stat(filepath.Join(filepath.Dir(path), "dbt_project.yml"))
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{"dbt_packages", "venv", "node_modules"}, name) || name == "target" && err == nil
+}
+
+func isAmongTests(root, path string) bool {
+	inside, _ := filepath.Rel(filepath.Dir(filepath.Clean(root)), path)
+	return slices.Contains(strings.Split(filepath.ToSlash(inside), "/"), "tests")
+}
+
+const singularTest = "it is a singular test: put its query into a sql expectation"
+
+// add takes each setting from the first of the entries that has it. The last one is the model, seed or table itself.
+func (p *project) add(at contract.Position, entries []contract.Fields, name schema.Ref, names ...string) *table {
 	t := &table{Contract: &draft.Contract{At: at, Subject: draft.Subject{Table: name}}, names: names, written: map[string]bool{}, keyed: map[string]bool{}}
+	entry := entries[len(entries)-1]
 	t.Description = description(entry)
 	t.constraints = draft.Items(entry.Get("constraints"))
-	t.columnTypes = draft.Fields(setting(entry, "column_types"))
-	t.Strict = isTrue(draft.Fields(setting(entry, "contract")).Get("enforced"))
+	t.columnTypes = draft.Fields(firstSetting(entries, "column_types"))
+	enforced := draft.Fields(firstSetting(entries, "contract")).Get("enforced")
+	if t.Strict = isTrue(enforced); draft.Given(enforced) && !t.Strict && !isFalse(enforced) {
+		t.omit(enforced.Position(), "contract", errors.New("enforced is neither true nor false"))
+	}
 	switch {
-	case draft.Text(setting(entry, "materialized")) == "ephemeral":
+	case draft.Text(firstSetting(entries, "materialized")) == "ephemeral":
 		t.absent = "an ephemeral model has no table"
-	case isFalse(setting(entry, "enabled")):
+	case isFalse(firstSetting(entries, "enabled")):
 		t.absent = "it is disabled"
 	case hasJinja(name.String()):
 		t.absent = needsJinja
@@ -136,8 +160,22 @@ func setting(entry contract.Fields, key string) contract.Node {
 	return entry.Get(key)
 }
 
-func isTrue(n contract.Node) bool  { return strings.EqualFold(plainText(n), "true") }
-func isFalse(n contract.Node) bool { return strings.EqualFold(plainText(n), "false") }
+func firstSetting(entries []contract.Fields, key string) (node contract.Node) {
+	for _, entry := range entries {
+		if node = setting(entry, key); node.Present() {
+			break
+		}
+	}
+	return node
+}
+
+// dbt reads YAML 1.1, which has more words for these.
+func isTrue(n contract.Node) bool  { return isOneOf(n, "true", "yes", "on") }
+func isFalse(n contract.Node) bool { return isOneOf(n, "false", "no", "off") }
+
+func isOneOf(n contract.Node, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(plainText(n)))
+}
 
 // plainText is "" for anything but a single value. YAML reads Jinja without quotes as a mapping.
 func plainText(n contract.Node) string {
@@ -207,17 +245,23 @@ func (p *project) resolve(text string) (schema.Ref, error) {
 	case isSource && isCall:
 		return schema.ParseRef(source)
 	case isCall:
-		return tableName(p.schema, name[strings.LastIndex(name, ".")+1:]), nil
+		return tableName("", p.schema, name[strings.LastIndex(name, ".")+1:]), nil
 	case hasJinja(text) || strings.Contains(text, "("):
 		return schema.Ref{}, fmt.Errorf("%q is neither ref(), source() nor a table's name", text)
 	}
 	return schema.ParseRef(text)
 }
 
+// targetSchema stands for the schema of models where it has to be named, and nothing says what it is.
+const targetSchema = "${target_schema}"
+
 var envVar = regexp.MustCompile(`\{\{-?\s*(?:env_var|var)\(\s*['"](\w+)['"][^{}]*\}\}`)
 
 // tableName turns env_var() and var() into variables of the contract.
-func tableName(schemaName, name string) schema.Ref {
+func tableName(database, schemaName, name string) schema.Ref {
 	part := func(text string) schema.Part { return schema.Literal(envVar.ReplaceAllString(text, "$${$1}")) }
-	return schema.Ref{Schema: part(schemaName), Table: part(name)}
+	if database != "" {
+		schemaName = cmp.Or(schemaName, targetSchema)
+	}
+	return schema.Ref{Catalog: part(database), Schema: part(schemaName), Table: part(name)}
 }

@@ -14,8 +14,14 @@ import (
 func TestConvert(t *testing.T) {
 	column := func(keys string) string { return "models: [{name: m, columns: [{name: c, " + keys + "}]}]" }
 	for properties, want := range map[string]string{
-		column("tests: [{test_name: unique, name: one_each, config: {severity: warn}}]"):                                                       "unique: c\n    name: one_each\n    severity: advisory",
-		column("tests: [not_null: {severity: warn, warn_if: '>= 5'}]"):                                                                         "tolerance: 4\n    severity: advisory",
+		column("tests: [{test_name: unique, name: one_each, config: {severity: warn}}]"):       "unique: c\n    name: one_each\n    severity: advisory",
+		column("tests: [not_null: {severity: warn, warn_if: '>= 5'}]"):                         "tolerance: 4\n    severity: advisory",
+		column("tests: [dbt_utils.accepted_range: {min_value: 0, inclusive: no}]"):             "above: 0",
+		column("tests: [dbt_utils.accepted_range: {arguments: {min_value: 0}, max_value: 9}]"): "stands beside arguments",
+		column("tests: [dbt_utils.not_accepted_values: {values: [null]}]"):                     "no values but NULL",
+		column("test: [unique]"): `did you mean "tests"`,
+		"sources: [{name: s, database: raw, tables: [{name: t, columns: [{name: c}]}]}]":                                                       "table: raw.s.t",
+		"models: [{name: m, columns: [{name: a}], versions: [{v: 1, config: {schema: old, contract: {enforced: yes}}}]}]":                      "_old.m_v1\nstrict: true",
 		column("tests: [not_null: {error_if: '< 5'}]"):                                                                                         "is not a limit on failing rows",
 		column("tests: [unique: {error_if: '> 5'}]"):                                                                                           "counts groups",
 		column("tests: [unique: {config: {fail_calc: sum(n_records)}}]"):                                                                       "fail_calc has no equivalent",

@@ -87,6 +87,9 @@ func notAcceptedValues(u *use) (draft.Mapping, error) {
 		}
 		literals = append(literals, text)
 	}
+	if err == nil && len(literals) == 0 {
+		err = errors.New("it lists no values but NULL")
+	}
 	if err != nil {
 		return draft.Mapping{}, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/schema"
 )
 
 // readManifest reads what dbt has already resolved. A manifest is too large for the YAML parser, so each node is
@@ -33,6 +34,7 @@ func (p *project) readManifest(path string) error {
 	}
 	maps.Copy(manifest.Nodes, manifest.Sources)
 	var tests []contract.Fields
+	first, models, databases := len(p.tables), 0, map[schema.Part]int{}
 	for _, id := range slices.Sorted(maps.Keys(manifest.Nodes)) {
 		decoder := json.NewDecoder(bytes.NewReader(manifest.Nodes[id]))
 		decoder.UseNumber()
@@ -42,9 +44,17 @@ func (p *project) readManifest(path string) error {
 		}
 		switch node := contract.NewNode(value, path, p.problems).AnyFields(); draft.Text(node.Get("resource_type")) {
 		case "model", "seed", "snapshot", "source":
-			p.readRelation(id, node)
+			if t := p.readRelation(id, node); draft.Text(node.Get("resource_type")) == "model" {
+				databases[t.Table.Catalog], models = databases[t.Table.Catalog]+1, models+1
+			}
 		case "test":
 			tests = append(tests, node)
+		}
+	}
+	// Most models lie in the target's database. Leaving that one out lets the contracts serve other targets too.
+	for _, t := range p.tables[first:] {
+		if 2*databases[t.Table.Catalog] > models {
+			t.Table.Catalog = schema.Part{}
 		}
 	}
 	for _, node := range tests {
@@ -78,7 +88,7 @@ func readJSON(decoder *json.Decoder) (*yaml.Node, error) {
 	return node, err
 }
 
-func (p *project) readRelation(id string, node contract.Fields) {
+func (p *project) readRelation(id string, node contract.Fields) *table {
 	text := func(key string) string { return draft.Text(node.Get(key)) }
 	names := []string{text("name")}
 	if version := text("version"); version == text("latest_version") && version != "" {
@@ -92,7 +102,7 @@ func (p *project) readRelation(id string, node contract.Fields) {
 	if text("resource_type") == "source" {
 		names = []string{"source " + text("source_name") + "." + text("name")}
 	}
-	t := p.add(node.Node.Position(), node, tableName(text("schema"), cmp.Or(text("alias"), text("identifier"), text("name"))), append(names, id)...)
+	t := p.add(node.Node.Position(), []contract.Fields{node}, tableName(text("database"), text("schema"), cmp.Or(text("alias"), text("identifier"), text("name"))), append(names, id)...)
 	columns := draft.Fields(node.Get("columns"))
 	for _, name := range columns.Keys() {
 		t.columns = append(t.columns, columns.Get(name).AnyFields())
@@ -100,6 +110,7 @@ func (p *project) readRelation(id string, node contract.Fields) {
 	if t.loadedAt = node.Get("loaded_at_field"); node.Get("freshness").Present() {
 		t.freshness = []contract.Node{node.Get("freshness")}
 	}
+	return t
 }
 
 func (p *project) readTest(node contract.Fields) {
@@ -116,7 +127,7 @@ func (p *project) readTest(node contract.Fields) {
 	}
 	reason := "its table is not in the manifest"
 	if read.kind == "" {
-		reason = "it is a singular test: put its query into a sql expectation"
+		reason = singularTest
 	}
 	p.omitted = append(p.omitted, draft.Omission{At: read.at, Name: draft.Text(node.Get("name")), Reason: reason, Executable: true})
 }

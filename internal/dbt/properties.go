@@ -2,11 +2,13 @@ package dbt
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/internal/suggest"
 )
 
 // readProperties reads one schema.yml.
@@ -25,23 +27,17 @@ func (p *project) readProperties(file contract.Fields) {
 }
 
 func (p *project) readModel(model contract.Fields) {
-	name, place := model.Require("name").Text(), p.schema
-	// By default dbt appends a model's own schema to the target's.
-	custom := draft.Text(setting(model, "schema"))
-	if custom != "" {
-		place = cmp.Or(p.schema, "${target_schema}") + "_" + custom
-	}
-	place = cmp.Or(draft.Text(setting(model, "target_schema")), place)
+	name := model.Require("name").Text()
 	versions := draft.Items(model.Get("versions"))
 	if len(versions) == 0 {
-		t := p.add(model.Node.Position(), model, tableName(place, cmp.Or(draft.Text(setting(model, "alias")), name)), name)
+		t := p.addModel(model.Node.Position(), cmp.Or(draft.Text(setting(model, "alias")), name), name, model)
 		t.readDetail(model, mappings(model.Get("columns")))
 	}
 	for i, node := range versions {
 		version := node.AnyFields()
 		number := version.Require("v").Text()
 		versioned := name + "_v" + number
-		t := p.add(node.Position(), model, tableName(place, cmp.Or(draft.Text(setting(version, "alias")), strings.ReplaceAll(versioned, ".", "_"))), versioned)
+		t := p.addModel(node.Position(), cmp.Or(draft.Text(setting(version, "alias")), strings.ReplaceAll(versioned, ".", "_")), versioned, version, model)
 		if latest := draft.Text(model.Get("latest_version")); latest == number || latest == "" && isHighest(i, versions) {
 			t.names = append(t.names, name)
 		}
@@ -54,6 +50,16 @@ func (p *project) readModel(model contract.Fields) {
 		}
 		t.readDetail(owner, versionColumns(mappings(model.Get("columns")), mappings(version.Get("columns"))))
 	}
+}
+
+func (p *project) addModel(at contract.Position, alias, name string, entries ...contract.Fields) *table {
+	text := func(key string) string { return draft.Text(firstSetting(entries, key)) }
+	place := p.schema
+	// By default dbt appends a model's own schema to the target's.
+	if custom := text("schema"); custom != "" {
+		place = cmp.Or(p.schema, targetSchema) + "_" + custom
+	}
+	return p.add(at, entries, tableName(cmp.Or(text("target_database"), text("database")), cmp.Or(text("target_schema"), place), alias), name)
 }
 
 func isHighest(i int, versions []contract.Node) bool {
@@ -79,8 +85,8 @@ func versionColumns(inherited, own []contract.Fields) []contract.Fields {
 
 func (p *project) readSourceTable(source, entry contract.Fields) {
 	sourceName, name := source.Require("name").Text(), entry.Require("name").Text()
-	ref := tableName(cmp.Or(draft.Text(source.Get("schema")), sourceName), cmp.Or(draft.Text(entry.Get("identifier")), name))
-	t := p.add(entry.Node.Position(), entry, ref, "source "+sourceName+"."+name)
+	ref := tableName(draft.Text(source.Get("database")), cmp.Or(draft.Text(source.Get("schema")), sourceName), cmp.Or(draft.Text(entry.Get("identifier")), name))
+	t := p.add(entry.Node.Position(), []contract.Fields{entry}, ref, "source "+sourceName+"."+name)
 	if isFalse(setting(source, "enabled")) {
 		t.absent = "it is disabled"
 	}
@@ -109,6 +115,12 @@ func (t *table) readDetail(entry contract.Fields, columns []contract.Fields) {
 
 // readTests reads the three forms of a test: a name, {name: {...}}, and {test_name: name, ...}.
 func (t *table) readTests(owner contract.Fields, column string) {
+	known := []string{"tests", "data_tests", "constraints", "columns", "data_type"}
+	for _, key := range owner.Keys() {
+		if hint := suggest.Hint(key, known); hint != "" && !slices.Contains(known, key) {
+			t.omit(owner.Key(key).Position(), key, errors.New("dbt has no such key"+hint))
+		}
+	}
 	for _, node := range slices.Concat(draft.Items(owner.Get("tests")), draft.Items(owner.Get("data_tests"))) {
 		read := test{at: node.Position(), column: column}
 		if !node.IsMapping() {

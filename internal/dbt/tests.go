@@ -41,6 +41,8 @@ func (t test) setting(key string) string { return draft.Text(setting(t.config, k
 const notArguments = "model column_name name test_name description config arguments severity where error_if warn_if enabled tags meta " +
 	"limit fail_calc store_failures store_failures_as schema database alias"
 
+var settingKeys = []string{"where", "severity", "error_if", "warn_if", "enabled"}
+
 // use is a test that is being converted.
 type use struct {
 	test
@@ -98,6 +100,18 @@ func (p *project) convertTest(t *table, source test) error {
 
 // checkArguments refuses whatever would change the test's meaning unseen.
 func (t test) checkArguments(accepted string) error {
+	if t.config.Get("arguments").Present() {
+		for _, key := range t.config.Keys() {
+			if !slices.Contains(strings.Fields(notArguments), key) {
+				return fmt.Errorf("%q stands beside arguments, and belongs under it", key)
+			}
+		}
+		for _, key := range settingKeys {
+			if t.arguments.Get(key).Present() {
+				return fmt.Errorf("%q stands under arguments, and belongs under config", key)
+			}
+		}
+	}
 	for _, key := range t.arguments.Keys() {
 		node := t.arguments.Get(key)
 		switch {
@@ -108,7 +122,7 @@ func (t test) checkArguments(accepted string) error {
 			return errors.New(needsJinja)
 		}
 	}
-	for _, key := range []string{"where", "severity", "error_if", "warn_if", "enabled"} {
+	for _, key := range settingKeys {
 		if node := setting(t.config, key); node.Present() && usesJinja(node.YAML()) {
 			return errors.New(needsJinja)
 		}

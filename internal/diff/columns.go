@@ -28,11 +28,13 @@ func (c *comparison) compareColumns() {
 		c.compareColumn(before, entries)
 	}
 	for _, after := range c.new.columns {
-		switch {
-		case len(c.named(c.old, after.Name)) > 0:
-		case c.old.any(isStrict):
+		forbids := func(s *compiler.Spec) bool {
+			return s.Strict && len(c.named(promises{columns: s.Columns}, after.Name)) == 0
+		}
+		switch known := len(c.named(c.old, after.Name)) > 0; {
+		case c.old.any(forbids) && (!known || !c.new.any(forbids)):
 			c.note(true, "column_added", after.Name, "column %q is new, and the old contract is strict", after.Name)
-		default:
+		case !known:
 			c.note(false, "column_added", after.Name, "column %q is new", after.Name)
 		}
 	}
@@ -70,7 +72,24 @@ func (c *comparison) compareColumn(before contract.Column, entries []contract.Co
 func isNotNull(column contract.Column) bool { return column.Nullable != nil && !*column.Nullable }
 
 func (c *comparison) fit(expected, actual contract.Column) schema.Fit {
-	return schema.Compare(c.vocabulary.Resolve(*expected.Type), c.vocabulary.Resolve(*actual.Type))
+	before, after := c.vocabulary.Resolve(*expected.Type), c.vocabulary.Resolve(*actual.Type)
+	if fit := schema.Compare(before, after); fit != schema.Widened || !isOpen(before, after) {
+		return fit
+	}
+	return schema.Differs
+}
+
+// isOpen is true if a widening leaves a size out. In a catalog that means no limit, but in a contract it means any.
+func isOpen(before, after schema.Type) bool {
+	if after.Kind == schema.Decimal && len(after.Params) < 2 || len(after.Params) < len(before.Params) && after.Kind == before.Kind && after.Variant != "text" {
+		return schema.Compare(before, after) != schema.Matches
+	}
+	for i := range min(len(before.Fields), len(after.Fields)) {
+		if isOpen(before.Fields[i].Type, after.Fields[i].Type) {
+			return true
+		}
+	}
+	return false
 }
 
 // compareType judges the new type as types_match of the old contract would judge a table that had it.

@@ -132,6 +132,8 @@ func (c *comparison) note(breaking bool, kind, name, format string, args ...any)
 
 func (p promises) any(has func(*compiler.Spec) bool) bool { return slices.ContainsFunc(p.specs, has) }
 
+func namesOneTable(s *compiler.Spec) bool { return !s.Subject.Table.IsGlob() }
+
 func isStrict(s *compiler.Spec) bool { return s.Strict }
 
 func (c *comparison) compareTable() {
@@ -142,11 +144,13 @@ func (c *comparison) compareTable() {
 	case len(c.new.specs) == 0:
 		c.note(true, "table_removed", "", "the contract is gone")
 		return
+	case c.old.any(namesOneTable) && !c.new.any(namesOneTable):
+		c.note(true, "table_removed", "", "only a glob covers the table now, which does not promise that it exists")
 	}
 	c.compareSwitch("strict", isStrict, false, "columns may now be added", "no column may now be added")
 	c.compareSwitch("final", func(s *compiler.Spec) bool { return s.Final }, true,
 		"the rules now hold for a plain SELECT", "the rules now hold only for a reader that uses FINAL")
-	if before, after := c.old.specs[0].Subject.File, c.new.specs[0].Subject.File; before != nil && (before.Format != after.Format || !reflect.DeepEqual(before.CSV, after.CSV)) {
+	if before, after := c.old.specs[0].Subject.File, c.new.specs[0].Subject.File; !readAlike(before, after) {
 		c.note(true, "format_changed", "", "the file's format or csv settings changed")
 	}
 	if !reflect.DeepEqual(c.old.specs[0].Incremental, c.new.specs[0].Incremental) {
@@ -154,6 +158,10 @@ func (c *comparison) compareTable() {
 	}
 	c.compareColumns()
 	c.compareRules()
+}
+
+func readAlike(a, b *schema.File) bool {
+	return a == nil || b == nil || a.Format == b.Format && reflect.DeepEqual(a.CSV, b.CSV)
 }
 
 // compareSwitch notes a key that was turned on or off. One of the two ways breaks readers.

@@ -43,7 +43,8 @@ func TestCompare(t *testing.T) {
 		{"type: bigint", "type: int", "type_changed!"},
 		{"type: 'decimal(12,2)', allow_widening: true", "type: 'decimal(12,4)', allow_widening: true", "type_changed!"},
 		{"type: string", "type: varchar(5)", "type_refined"},
-		{"type: varchar(5)", "type: string", "type_widened!"},
+		{"type: varchar(5)", "type: string", "type_changed!"},
+		{"type: 'decimal(12,2)', allow_widening: true", "type: decimal, allow_widening: true", "type_changed!"},
 		{"type: any number", "type: any integer", "type_refined"},
 		{"type: any timestamp", "type: any date", "type_changed!"},
 		{"type: int", "type: any integer", "type_changed!"},
@@ -56,8 +57,8 @@ func TestCompare(t *testing.T) {
 		{"{table: t, columns: [a]}", "{table: t, columns: [A]}", "column_removed! column_added"},
 		{"{table: t, columns: [a], strict: true}", "{table: t, columns: [a, b]}", "strict_removed! column_added!"},
 		{"{table: t, columns: [a]}", "{table: u, columns: [a]}", "table_removed! table_added"},
-		{"{table: t1, columns: [a]}", "{table: 't*', columns: [a]}", "table_added"},
-		{"{table: t, expect: [unique: a]}", "{table: t, final: true, expect: [unique: a]}", "final_added!"},
+		{"{table: t1, columns: [a]}", "{table: 't*', columns: [a]}", "table_removed! table_added"},
+		{"{table: t, expect: [unique: a]}", "{table: t, final: true, expect: [unique: a]}", "final_added! rule_loosened!"},
 		{"{table: t, expect: [unique: a]}", "{table: t, where: b > 0, expect: [unique: a]}", "rule_loosened!"},
 		{"{file: a.csv, columns: [a]}", "{file: a.csv, csv: {delimiter: ;}, columns: [a]}", "format_changed!"},
 		{"[primary_key: [a, b]]", "[{primary_key: [b, a], name: renamed}]", ""},
@@ -95,5 +96,19 @@ func TestADialectFoldsNamesAndKnowsItsTypes(t *testing.T) {
 	before, after := "{table: T, columns: [{name: ID, type: serial}]}", "{table: t, columns: [{name: id, type: integer}]}"
 	if got := changes(t, before, after, postgres.Dialect{}); got != "" {
 		t.Errorf("the changes are %q", got)
+	}
+}
+
+func TestSeveralContractsOnOneTable(t *testing.T) {
+	for _, c := range [][2]string{
+		{"{table: orders, columns: [a]}", "{table: 'o*', columns: [a]}"},
+		{"{table: t, expect: [primary_key: a]}\n---\n{table: t, final: true, columns: [a]}", "{table: t, final: true, columns: [a], expect: [primary_key: a]}"},
+		{"{table: t, strict: true, columns: [a]}\n---\n{table: t, columns: [{name: b, severity: advisory}]}", "{table: t, strict: true, columns: [a, b]}"},
+		{"{file: k.csv, columns: [a]}\n---\n{file: k.csv, csv: {null_values: [NA]}, expect: [not_null: a]}", "{file: k.csv, columns: [a], expect: [not_null: a]}"},
+		{"{table: t, expect: [references: {columns: a, file: p.csv}]}", "{table: t, expect: [references: {columns: a, file: p.csv, csv: {skip: 3}}]}"},
+	} {
+		if got := changes(t, c[0], c[1], nil); !strings.Contains(got, "!") {
+			t.Errorf("%s to %s gave %q, and nothing that breaks", c[0], c[1], got)
+		}
 	}
 }

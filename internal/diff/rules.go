@@ -55,7 +55,7 @@ func (c *comparison) keeps(p promises, rule compiler.Rule) bool {
 		return true
 	}
 	part := func(kind string, columns ...string) compiler.Rule {
-		return compiler.Rule{Kind: kind, Columns: columns, Severity: rule.Severity, Where: rule.Where}
+		return compiler.Rule{Kind: kind, Columns: columns, Severity: rule.Severity, Where: rule.Where, Final: rule.Final, File: rule.File}
 	}
 	switch rule.Kind {
 	case "primary_key":
@@ -73,6 +73,10 @@ func (c *comparison) implies(a compiler.Rule, aSide promises, b compiler.Rule, b
 		!strings.HasSuffix(value(a, "tolerance"), "%")
 	sameSQL := func(x, y string) bool { return strings.TrimSpace(x) == strings.TrimSpace(y) }
 	if a.Severity > b.Severity || !subset(a.Where, b.Where, sameSQL) || !holdsForFewer && !subset(b.Where, a.Where, sameSQL) {
+		return false
+	}
+	// What holds for the rows that FINAL leaves need not hold for a plain SELECT.
+	if a.Final && !b.Final || !readAlike(a.File, b.File) || a.Related != nil && b.Related != nil && !readAlike(a.Related.Subject.File, b.Related.Subject.File) {
 		return false
 	}
 	isKey := a.Kind == "primary_key" || a.Kind == "unique"

@@ -79,6 +79,10 @@ func (s Subject) AddTo(m Mapping, folder string) Mapping {
 func relative(path, folder string) string {
 	from, fromErr := filepath.Abs(folder)
 	to, toErr := filepath.Abs(path)
+	// From inside a linked folder, .. leads to the parent of its target.
+	if target, err := filepath.EvalSymlinks(from); err == nil {
+		from = target
+	}
 	if rel, err := filepath.Rel(from, to); !filepath.IsAbs(path) && errors.Join(fromErr, toErr, err) == nil {
 		return rel
 	}

@@ -55,6 +55,9 @@ func (c *converter) read(node contract.Node, keys keySet) fields {
 		switch {
 		case current == "":
 			c.warn(written.Key(key), "unknown key %q is ignored%s", key, suggest.Hint(key, known))
+			if near, _ := suggest.Nearest(key, known); holdsRule(near) || strings.HasPrefix(simplified(key), "must") {
+				c.lose(written.Key(key), key, "the standard has no such key"+suggest.Hint(key, known))
+			}
 			continue
 		case current != key && (slices.Contains(written.Keys(), current) || f.has(current)):
 			c.warn(written.Key(key), "%q is ignored, since %q is given too", key, current)
@@ -64,9 +67,22 @@ func (c *converter) read(node contract.Node, keys keySet) fields {
 		}
 		if draft.Given(written.Get(key)) {
 			f.values[current] = written.Get(key)
+		} else if strings.HasPrefix(current, "must") {
+			c.lose(written.Key(key), key, "it has no value")
 		}
 	}
 	return f
+}
+
+// holdsRule is true for a key whose misspelling would lose a check, where that of another loses only a remark.
+func holdsRule(key string) bool {
+	return slices.Contains(strings.Fields(string(optionKeys)+" unique primaryKey quality relationships properties items schema "+
+		"logicalType physicalType logicalTypeOptions slaProperties"), key)
+}
+
+// lose records a rule that cannot run because it is misspelt.
+func (c *converter) lose(at contract.Node, name, reason string) {
+	c.lost = append(c.lost, draft.Omission{At: at.Position(), Name: name, Reason: reason, Executable: true})
 }
 
 // simplified lets primary_key and PrimaryKey stand for primaryKey.

@@ -28,6 +28,7 @@ type converter struct {
 	warnings *contract.Problems
 	server   server
 	objects  []*object
+	lost     []draft.Omission
 }
 
 // object is an entry of `schema`, and the contract that it becomes.
@@ -73,6 +74,7 @@ func Convert(document contract.Node, serverName string, warnings *contract.Probl
 	for _, rule := range draft.Items(top.get("quality")) {
 		c.objects[0].unsupported(rule, "quality", "the rule belongs to no table: move it under an entry of schema")
 	}
+	c.objects[0].Omitted = append(c.objects[0].Omitted, c.lost...)
 	contracts := make([]*draft.Contract, len(c.objects))
 	for i, o := range c.objects {
 		contracts[i] = o.Contract

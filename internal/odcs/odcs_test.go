@@ -64,8 +64,16 @@ func TestProperties(t *testing.T) {
 		"quality: [{rule: duplicatePercent, mustBeLessThan: 1}]":                                                 "unit: percent, below: 1",
 		"quality: [{id: a, metric: rowCount, mustBe: 1}, {id: a, metric: rowCount, mustBe: 2}]":                  "name: a#2",
 		"quality: [{metric: rowCount, mustBeGreaterThan: 1, mustBeLessThan: 5}]":                                 "row_count: {above: 1, below: 5}",
-		"quality: [{query: 'SELECT SUM(\"${column}\") FROM {schema}.{table} WHERE a = ''{table}''', mustBe: 0}]": "SUM(${column}) FROM ${table} WHERE a = '{table}'",
-		"quality: [{query: 'DELETE FROM {object}', mustBe: 0}]":                                                  "must be a SELECT",
+		"quality: [{query: 'SELECT SUM(\"${column}\") FROM {schema}.{table} WHERE a = ''{table}''', mustBe: 0}]": "SUM(${column}) FROM ${table} WHERE a = 't'",
+		"quality: [{query: 'SELECT 0 WHERE a = ''{schema}'' ', mustBe: 0}]":                                      "nothing can stand for {schema}",
+		"quality: [{metric: rowCount, mustBeGreaterThan: 0, mustBeLesThan: 1}]":                                  "not converted: mustBeLesThan",
+		"quality: [{metric: rowCount, mustBeGreaterThan: 0, mustBeLessThan: }]":                                  "not converted: mustBeLessThan",
+		"requried: true": "not converted: requried",
+		"logicalType: date, physicalType: varchar, logicalTypeOptions: {format: yyyy-MM-dd}": "not converted: format(c)",
+		"physicalType: struct(a integer), properties: [{name: a, logicalType: string}]":      "not converted: properties(c.a)",
+		"physicalType: array<integer>, items: {logicalType: string}":                         "not converted: items(c)",
+		`logicalTypeOptions: {pattern: '^\S[a\s]$'}`:                                         `^[^\s\v\p{Z}\x{FEFF}][a\s\v\p{Z}\x{FEFF}]$`,
+		"quality: [{query: 'DELETE FROM {object}', mustBe: 0}]":                              "must be a SELECT",
 	} {
 		got := convert(t, "schema: [{name: t, properties: [{name: c, "+property+"}]}, {name: u, id: u_id, physicalName: users, properties: [{name: k, id: k_id, physicalName: key}]}]")
 		if !strings.Contains(got, want) {
@@ -85,6 +93,7 @@ func TestDocuments(t *testing.T) {
 		one + "slaProperties: [{property: latency, value: 1, unit: month, element: t.at}]":          "not converted: sla(latency)",
 		one + "slaProperties: [{property: latency, value: 1, unit: d}]":                             "it names no element",
 		one + "slaProperties: [{property: retention, value: 1, unit: y}]":                           "skipped: sla(retention)",
+		one + "slaProperties: [{property: latancy, value: 1, unit: d, element: at}]":                "not converted: sla(latancy)",
 		one + "quality: [{metric: rowCount, mustBe: 1}]":                                            "belongs to no table",
 		"apiVersion: v2.2.2, dataset: [{table: t, columns: [{column: c, isPrimary: true}]}]":        "primary_key: c",
 		"schema: [{name: t, relationships: [{from: [t.a, t.b], to: [u.x, u.y]}]}]":                  "{columns: [a, b], table: u, to: [x, y]}",

@@ -57,7 +57,7 @@ func (c *converter) convertOptions(o *object, p *property, declared schema.Type)
 		add("accepted_values", column("enum").Values("values", values))
 	}
 	c.convertRange(o, p)
-	convertFormat(o, p)
+	convertFormat(o, p, declared)
 	convertMultipleOf(o, p, declared)
 	for _, key := range unreachable {
 		node := options.get(key)
@@ -150,10 +150,11 @@ func (p *property) inZone(bound string) string {
 
 var integerFormat = regexp.MustCompile(`^([iu])(8|16|32|64|128)$`)
 
-func convertFormat(o *object, p *property) {
+func convertFormat(o *object, p *property, declared schema.Type) {
 	node, format := p.options.get("format"), strings.ToLower(p.options.text("format"))
 	rule := draft.Flow(node.Position()).Text("column", p.physical)
 	regex, known := stringFormats[format]
+	isTemporal := p.logical == "date" || p.logical == "timestamp" || p.logical == "time"
 	switch width := integerFormat.FindStringSubmatch(format); {
 	case width != nil:
 		bits, _ := strconv.Atoi(width[2])
@@ -162,20 +163,34 @@ func convertFormat(o *object, p *property) {
 		o.Add(node.Position()).Nest("range", rule).Text("name", o.Claim(p.label("format")))
 	case regex != "":
 		o.Add(node.Position()).Nest("pattern", rule.Text("regex", regex)).Text("name", o.Claim(p.label("format")))
-	case known, format == "", format == "f32", format == "f64", p.logical == "date", p.logical == "timestamp", p.logical == "time":
+	case known, format == "", format == "f32", format == "f64", isTemporal && !declared.Widest().Kind.IsText():
 		// These say how a value is stored or shown, which its type settles.
 	default:
 		o.unsupported(node, p.label("format"), "assay has no test for the format %q: give a pattern", format)
 	}
 }
 
-var escape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
+// patternPiece is an escape, or a bracket of a class.
+var patternPiece = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)|[\[\]]`)
+
+// spaces is what ECMAScript's \s holds beyond Go's.
+const spaces = `\v\p{Z}\x{FEFF}`
 
 // translatePattern turns an ECMAScript pattern into Go's syntax, which has no lookaround and no backreference.
 func translatePattern(pattern string) (string, error) {
-	regex := escape.ReplaceAllStringFunc(pattern, func(match string) string {
-		if len(match) == len(`\u0000`) {
+	inClass := false
+	regex := patternPiece.ReplaceAllStringFunc(pattern, func(match string) string {
+		switch {
+		case match == "[", match == "]":
+			inClass = match == "["
+		case len(match) == len(`\u0000`):
 			return `\x{` + match[2:] + `}`
+		case match == `\s` && inClass:
+			return match + spaces
+		case match == `\s`:
+			return `[\s` + spaces + `]`
+		case match == `\S` && !inClass:
+			return `[^\s` + spaces + `]`
 		}
 		return match
 	})

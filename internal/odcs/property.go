@@ -80,26 +80,44 @@ func (c *converter) typeOf(o *object, p *property, path string) string {
 	if p.items != nil {
 		reportNestedRules(o, p.items, path+"[]")
 		switch inner := c.typeOf(o, p.items, path+"[]"); {
-		case inner == "" || len(outer.Fields) > 0:
+		case inner == "":
+		case len(outer.Fields) > 0:
+			requireAgreement(o, p.items.node, "items("+path+")", inner, outer.Fields[0].Type)
 		case outer.Kind == schema.Array:
 			declared = "array<" + inner + ">"
 		default:
 			o.unsupported(p.items.node, "items("+path+")", "the type %s does not declare its elements", declared)
 		}
 	}
-	var members []string
+	var members, types []string
 	for _, member := range p.members {
 		reportNestedRules(o, member, path+"."+member.physical)
-		members = append(members, schema.Ref{Table: schema.Part{Text: member.physical, Quoted: true}}.String()+" "+c.typeOf(o, member, path+"."+member.physical))
+		own := c.typeOf(o, member, path+"."+member.physical)
+		members, types = append(members, schema.Ref{Table: schema.Part{Text: member.physical, Quoted: true}}.String()+" "+own), append(types, own)
 	}
 	switch typed := !slices.ContainsFunc(members, func(member string) bool { return strings.HasSuffix(member, " ") }); {
-	case len(members) == 0 || len(outer.Fields) > 0:
+	case len(members) == 0:
+	case len(outer.Fields) > 0:
+		for i, member := range p.members {
+			var spelled schema.Type
+			if j := slices.IndexFunc(outer.Fields, func(f schema.Field) bool { return strings.EqualFold(f.Name, member.physical) }); j >= 0 {
+				spelled = outer.Fields[j].Type
+			}
+			requireAgreement(o, member.node, "properties("+path+"."+member.physical+")", types[i], spelled)
+		}
 	case outer.Kind == schema.Struct && typed:
 		declared = "struct<" + strings.Join(members, ", ") + ">"
 	default:
 		o.unsupported(p.get("properties"), "properties("+path+")", "nested properties can be checked only for a physicalType of struct, with a type for each")
 	}
 	return declared
+}
+
+// requireAgreement makes sure that checking the physicalType also checks what is said of a part of it.
+func requireAgreement(o *object, at contract.Node, name, described string, spelled schema.Type) {
+	if spelled.Kind == schema.Unknown || described != "" && schema.Compare(schema.Portable(described), spelled) != schema.Matches {
+		o.unsupported(at, name, "the physicalType does not have it, or gives it another type")
+	}
 }
 
 func (c *converter) outerType(o *object, p *property, path string) string {

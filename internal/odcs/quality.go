@@ -209,6 +209,19 @@ func (n count) addTo(body draft.Mapping) draft.Mapping {
 // so that what it holds is not taken for one.
 var placeholder = regexp.MustCompile(`'(?:[^']|'')*'|--.*|(?:["\x60]?\$?\{schema\}["\x60]?\.)?["\x60]?\$?\{(object|table|model|property|column|field)\}["\x60]?`)
 
+var inString = regexp.MustCompile(`\$?\{(schema|object|table|model|property|column|field)\}`)
+
+func (r rule) valueOf(placeholder string) string {
+	switch placeholder {
+	case "schema":
+		return r.object.Table.Schema.Text
+	case "object", "table", "model":
+		return r.object.physical
+	default:
+		return r.column
+	}
+}
+
 func (r rule) sql() (expectation, error) {
 	var column string
 	var err error
@@ -216,7 +229,13 @@ func (r rule) sql() (expectation, error) {
 		switch name := placeholder.FindStringSubmatch(match)[1]; name {
 		case "":
 			if match[0] == '\'' {
-				return strings.NewReplacer("${object}", r.object.physical, "{object}", r.object.physical, "${property}", r.column, "{property}", r.column).Replace(match)
+				return inString.ReplaceAllStringFunc(match, func(written string) string {
+					value := r.valueOf(strings.Trim(written, "${}"))
+					if value == "" || strings.ContainsAny(value, `'\`) {
+						err = fmt.Errorf("nothing can stand for %s inside a string of its query", written)
+					}
+					return value
+				})
 			}
 			return match
 		case "object", "table", "model":

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/internal/suggest"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -22,7 +23,11 @@ func (c *converter) convertServiceLevels(top fields) {
 		level := c.read(node, serviceLevelKeys)
 		name := level.text("property")
 		if !slices.Contains([]string{"latency", "ly", "freshness"}, strings.ToLower(name)) {
-			omitted.skip(node, "sla("+name+")", "a service level of this kind cannot be seen in a table")
+			if hint := suggest.Hint(name, []string{"latency", "freshness"}); hint != "" {
+				omitted.unsupported(node, "sla("+name+")", "the standard has no such service level%s", hint)
+			} else {
+				omitted.skip(node, "sla("+name+")", "a service level of this kind cannot be seen in a table")
+			}
 			continue
 		}
 		elements := level.get("element")
