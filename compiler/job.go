@@ -70,7 +70,7 @@ type Options struct {
 type Memory struct {
 	// Mark is where the last passing run ended, if this one should go on from there.
 	Mark *plan.Mark
-	// Baselines holds, by check name, the row count at which each row_count_change last passed.
+	// Baselines holds the row counts at which row_count_change last passed, by the names in Result.Baselines.
 	// It is nil if there is no history at all.
 	Baselines map[string]int64
 }
@@ -88,7 +88,7 @@ func (j *Job) Next(readings plan.Readings) Step {
 		j.Name(map[string]bool{})
 	}
 	r := newRound(j, readings)
-	report := plan.TableReport{Table: j.Subject.String(), Contract: j.Spec.Position.String()}
+	report := plan.TableReport{Table: j.Subject.String(), Stored: j.StoredName(), Contract: j.Spec.Position.String()}
 	checks := j.checks()
 	results := make([]*plan.Result, len(checks))
 	skips := make([]string, len(checks))
@@ -116,6 +116,10 @@ func (j *Job) Next(readings plan.Readings) Step {
 			}
 		}
 		report.Window = r.reportWindow()
+		if !j.Spec.AsksNothing() {
+			result, _ := r.evaluate(incrementalCheck, incrementalCheck.name)
+			results, skips = append(results, result), append(skips, "")
+		}
 	}
 	for i, result := range results {
 		if result != nil {
@@ -125,6 +129,15 @@ func (j *Job) Next(readings plan.Readings) Step {
 		}
 	}
 	return Step{Queries: r.queries(), Report: report}
+}
+
+// StoredName is the same for every spelling of the job's table, if the catalog has it.
+func (j *Job) StoredName() string {
+	if j.Found == nil || j.Found.Table == nil || j.Subject.File != nil {
+		return j.Subject.String()
+	}
+	name := j.Found.Table.Name
+	return schema.Ref{Catalog: schema.Literal(name.Catalog), Schema: schema.Literal(name.Schema), Table: schema.Literal(name.Table)}.String()
 }
 
 func (j *Job) checks() []*check {
@@ -199,7 +212,7 @@ func (r *round) evaluate(c *check, name string) (*plan.Result, string) {
 		result.Fault = asFault(err)
 		result.Reason = result.Fault.Error()
 	default:
-		result.Status, result.Observed, result.Reason = plan.Fail, v.observed, v.reason
+		result.Status, result.Observed, result.Reason, result.Baselines = plan.Fail, v.observed, v.reason, v.baselines
 		if v.passed {
 			result.Status = plan.Pass
 		}

@@ -36,6 +36,7 @@ type verdict struct {
 	observed  plan.Fields
 	reason    string
 	offenders *offenders
+	baselines []string
 }
 
 // round is one pass over a job's checks.

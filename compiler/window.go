@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -20,11 +21,24 @@ type window struct {
 // newRows selects the rows that rules about each row have to look at.
 func (s *scope) newRows() (dialects.Select, error) {
 	w, err := s.openWindow()
+	if err != nil && !errors.Is(err, errPending) && s.Options.Since == "" && s.Memory.Mark == nil {
+		err = nil // only a mark was wanted, and incrementalCheck reports why there is none
+	}
 	if err != nil || w == nil {
 		return s.covered, err
 	}
 	return s.covered.Filtered(w.condition), nil
 }
+
+// incrementalCheck gives a result only if the contract's `incremental` does not fit the table, or the window
+// could not be measured. Without it, a misspelt column would go unseen until some rule needed it.
+var incrementalCheck = &check{name: "incremental", kind: "incremental", gate: true, judge: func(s *scope) (verdict, error) {
+	var err error
+	if s.Spec.Incremental != nil && s.subject.table != nil {
+		_, err = s.timeline()
+	}
+	return verdict{}, cmp.Or[error](err, s.windowErr, skipped(""))
+}}
 
 func (r *round) reportWindow() *plan.Window {
 	if r.window == nil || r.windowErr != nil {

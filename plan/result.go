@@ -42,6 +42,8 @@ type Result struct {
 	RowsSQL string
 	// Samples are some of the failing rows, if they were asked for.
 	Samples []Fields
+	// Baselines are the names under which the observed rows are to be remembered, if the check passed.
+	Baselines []string
 	// Fault is set when Status is Error, and when samples could not be fetched.
 	Fault *Fault
 }
@@ -54,6 +56,8 @@ type Skip struct {
 // TableReport holds the results of one contract on one table, in contract order.
 type TableReport struct {
 	Table string
+	// Stored is the table's full name in the catalog, however it was asked for. Without one it equals Table.
+	Stored string
 	// Source is the address of the table's engine, without secrets.
 	Source string
 	// Contract is the file and line of the contract, and Task the place of its task in the run.

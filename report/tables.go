@@ -1,23 +1,19 @@
 package report
 
 import (
-	"cmp"
-
 	"github.com/assay-sql/assay/plan"
 )
 
-// Titles names each table of a report. Where one name stands for tables on several sources, it adds the source.
+// Titles names each table of a report, with its source if the run has several. A title thus does not change with
+// which tables the other sources happen to hold, and alerts can go by it.
 func Titles(report *plan.Report) []string {
-	first, ambiguous := map[string]string{}, map[string]bool{}
+	sources := map[string]bool{"": true}
 	for _, table := range report.Tables {
-		if table.Source != "" {
-			first[table.Table] = cmp.Or(first[table.Table], table.Source)
-			ambiguous[table.Table] = ambiguous[table.Table] || first[table.Table] != table.Source
-		}
+		sources[shownSource(table.Source)] = true
 	}
 	titles := make([]string, len(report.Tables))
 	for i, table := range report.Tables {
-		if titles[i] = table.Table; ambiguous[table.Table] && table.Source != "" {
+		if titles[i] = table.Table; len(sources) > 2 && shownSource(table.Source) != "" {
 			titles[i] += " on " + table.Source
 		}
 	}

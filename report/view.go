@@ -64,7 +64,7 @@ func viewOf(report *plan.Report, trends Trends) runView {
 			Title: Printable(title), Source: shownSource(table.Source), Contract: Printable(table.Contract),
 			Grade: outcomeGrade(report.TableOutcome(table)), Tally: Count(report, table),
 		}
-		switch t.Quiet = t.Tally == (Tally{Passed: t.Tally.Passed}); {
+		switch t.Quiet = t.Tally.Passed > 0 && t.Tally == (Tally{Passed: t.Tally.Passed}); {
 		case len(table.Results) == 0:
 			t.Grade = skipped
 		case t.Grade == passed && t.Tally.Advisory > 0:

@@ -131,6 +131,6 @@ func (g *group) prepare(ctx context.Context, job placedJob) {
 		}
 	}
 	if g.options.Recall != nil {
-		job.Memory = g.options.Recall(job.place, job.Subject.String())
+		job.Memory = g.options.Recall(job.place, job.StoredName())
 	}
 }

@@ -38,7 +38,8 @@ type Options struct {
 	FailOn plan.Severity
 	// Select, if set, keeps only the tables that it is true for.
 	Select func(table string) bool
-	// Recall, if set, gives what earlier runs left for a task's table. It is called from several goroutines.
+	// Recall, if set, gives what earlier runs left for a task's table, named as in TableReport.Stored.
+	// It is called from several goroutines.
 	Recall func(task int, table string) compiler.Memory
 	// Finished, if set, is told of each table as it is done. It is called from several goroutines.
 	Finished func(plan.TableReport)

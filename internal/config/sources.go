@@ -103,7 +103,7 @@ func (s *Sources) open(address string) (runner.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.byURL[address], s.identities[source] = source, identify(source, address)
+	s.byURL[address], s.identities[source] = source, s.identify(source, address)
 	return source, nil
 }
 
@@ -113,10 +113,10 @@ func (s *Sources) Identity(source runner.Source) string {
 	return cmp.Or(s.identities[source], source.Address())
 }
 
-func identify(source runner.Source, address string) string {
+func (s *Sources) identify(source runner.Source, address string) string {
 	u, err := url.Parse(address)
 	if err != nil || strings.HasPrefix(address, fileScheme) {
-		return withPath(source.Address(), Absolute)
+		return withPath(source.Address(), s.config.FromHistory)
 	}
 	options := u.Query()
 	for name, values := range options {
@@ -127,10 +127,15 @@ func identify(source runner.Source, address string) string {
 	return u.User.Username() + "@" + source.Address() + "?" + options.Encode()
 }
 
-// Absolute returns the path as it is if the working folder is gone.
-func Absolute(path string) string {
-	absolute, _ := filepath.Abs(path)
-	return cmp.Or(absolute, path)
+// FromHistory returns a path as seen from the history's folder, so that a project keeps its marks and baselines
+// when it is checked out elsewhere.
+func (c *Config) FromHistory(path string) string {
+	folder, folderErr := filepath.Abs(filepath.Dir(c.History))
+	absolute, err := filepath.Abs(path)
+	if relative, relErr := filepath.Rel(folder, absolute); errors.Join(folderErr, err, relErr) == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
 }
 
 // withPath changes the path in the URL of a database file, and leaves any other URL as it is.

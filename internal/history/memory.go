@@ -24,7 +24,7 @@ func (s *Store) Mark(ctx context.Context, key Key) (*plan.Mark, error) {
 	return &mark, nil
 }
 
-// Baselines returns, by check name, the row counts at which the checks last passed.
+// Baselines returns, by name, the row counts at which the checks last passed.
 func (s *Store) Baselines(ctx context.Context, key Key) (map[string]int64, error) {
 	baselines := map[string]int64{}
 	var name string
@@ -45,6 +45,9 @@ func (w *writer) remember(entry Entry) {
 		w.exec(`INSERT INTO marks (key, taken, value, rows_below) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
 			SET taken = excluded.taken, value = excluded.value, rows_below = excluded.rows_below WHERE taken <= excluded.taken`,
 			key, w.started, mark.Value, mark.RowsBelow)
+	}
+	for _, key := range entry.StaleMarks {
+		w.exec(`DELETE FROM marks WHERE key = ?`, key)
 	}
 	for key, baselines := range entry.Baselines {
 		for name, rows := range baselines {

@@ -13,10 +13,12 @@ import (
 // Entry is a run and what it leaves for later ones.
 type Entry struct {
 	// Schedule is "" for a run of the check command.
-	Schedule  string
-	Report    *plan.Report
-	Marks     map[Key]plan.Mark
-	Baselines map[Key]map[string]int64
+	Schedule string
+	Report   *plan.Report
+	Marks    map[Key]plan.Mark
+	// StaleMarks are forgotten.
+	StaleMarks []Key
+	Baselines  map[Key]map[string]int64
 	// Announce, if set, decides the run's alerts.
 	Announce Announcer
 	// Retention is how long before this run the oldest one to keep may have started. Zero keeps all.

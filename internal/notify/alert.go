@@ -108,7 +108,7 @@ func compare(before history.Standings, result *plan.Report) (history.Standings, 
 		case partial && (!standIn || seen[pipeline.ContractsSubject]):
 			// The run could not tell which tables there are.
 			after[name] = before[name]
-		case standIn:
+		case standIn && before[name] == plan.Incomplete:
 			changes = append(changes, Change{Table: name, Event: Recovered, Issues: []Issue{}})
 		default:
 			changes = append(changes, Change{Table: name, Event: Removed, Issues: []Issue{}})
@@ -129,6 +129,10 @@ func changeOf(result *plan.Report, table report.Table) Change {
 				_, isCount := f.Value.(plan.Count)
 				return !isCount
 			})
+			// A minimum or a maximum is one row's value.
+			if r.Status == plan.Fail && r.Observed.Get("value") != nil && r.Kind != "count" {
+				r.Reason = "its value is out of bounds"
+			}
 			change.Issues = append(change.Issues, Issue{r.Name, r.Status.String(), r.Reason, counts})
 		}
 	}

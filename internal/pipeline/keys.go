@@ -12,9 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
-	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/internal/history"
 	"github.com/assay-sql/assay/runner"
 )
@@ -52,14 +50,12 @@ func (r *Run) baselineKey(task runner.Task, table string) history.Key {
 		table = "staged for " + subject.String()
 	}
 	vars := maps.Clone(task.Spec.Vars)
+	if today := vars["today"]; today != "" {
+		table = strings.ReplaceAll(table, today, "${today}")
+	}
 	delete(vars, "today")
 	d := r.newDigest(task, table, vars)
 	d.addYAML(task.Spec.Where.YAML())
-	for _, expectation := range task.Spec.Expect {
-		if expectation.Fields.Get(compiler.RowCountChange).Present() {
-			d.addYAML(expectation.Where.YAML())
-		}
-	}
 	return d.key()
 }
 
@@ -70,7 +66,7 @@ type digest struct {
 
 func (r *Run) newDigest(task runner.Task, table string, vars contract.Vars) digest {
 	if task.Subject().File != nil {
-		table = config.Absolute(table)
+		table = r.Config.FromHistory(table)
 	}
 	d := digest{sha256.New(), vars}
 	d.add(r.sources.Identity(task.Source), table)

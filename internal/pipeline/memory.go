@@ -63,13 +63,21 @@ func (m *memory) conclude(report *plan.Report, recording bool) history.Entry {
 		table := &report.Tables[i]
 		task := m.run.Tasks[table.Task]
 		if window := table.Window; window != nil && window.Next != nil && len(table.Skipped) == 0 {
-			entry.Marks[m.run.markKey(task, table.Table)] = *window.Next
+			entry.Marks[m.run.markKey(task, table.Stored)] = *window.Next
+		}
+		// What a look at every row has found wrong may lie below the mark, where later runs would pass over it.
+		if table.Window != nil && table.Window.Since == "" && report.TableOutcome(*table) == plan.Failed {
+			entry.StaleMarks = append(entry.StaleMarks, m.run.markKey(task, table.Stored))
 		}
 		if m.run.Since == "" {
 			table.Window = nil // it only served to take the mark
 		}
 		for j := range table.Results {
-			m.keepBaseline(entry, task, table.Table, &table.Results[j], recording)
+			m.keepBaseline(entry, task, table.Stored, &table.Results[j], recording)
+		}
+		// A staging table that is turned away is never published, so the next one must not be compared with it.
+		if m.run.Table != "" && !m.run.AcceptBaseline && report.TableOutcome(*table) != plan.Passed {
+			delete(entry.Baselines, m.run.baselineKey(task, table.Stored))
 		}
 	}
 	if err := m.failure.Load(); err != nil {
@@ -92,5 +100,7 @@ func (m *memory) keepBaseline(entry history.Entry, task runner.Task, table strin
 	if entry.Baselines[key] == nil {
 		entry.Baselines[key] = map[string]int64{}
 	}
-	entry.Baselines[key][result.Name] = int64(rows)
+	for _, name := range result.Baselines {
+		entry.Baselines[key][name] = int64(rows)
+	}
 }

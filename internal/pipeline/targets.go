@@ -3,6 +3,7 @@ package pipeline
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
@@ -46,6 +47,8 @@ func (r *Run) addTarget(target session.Target) error {
 	}
 	switch {
 	case len(tasks) > 0:
+	case r.matchesAsSQL(target):
+		return fmt.Errorf(`table %q has a contract only if it is read as SQL: give its parts apart, and without quotes`, target.Table.Table.Text)
 	case r.RequireContract:
 		r.settled = append(r.settled, Unchecked(name, contractCheck, errors.New(missing)))
 	default:
@@ -69,4 +72,12 @@ func (r *Run) addTarget(target session.Target) error {
 	}
 	r.Tasks = append(r.Tasks, tasks...)
 	return nil
+}
+
+// matchesAsSQL is true for a target such as "shop.orders", which taken as one name would pass unchecked.
+func (r *Run) matchesAsSQL(target session.Target) bool {
+	ref, err := schema.ParseRef(target.Table.Table.Text)
+	return err == nil && ref.Table.Text != target.Table.Table.Text && slices.ContainsFunc(r.Contracts, func(spec *compiler.Spec) bool {
+		return session.Target{Table: ref}.Matches(spec.Subject.Table, schema.CaseBlind)
+	})
 }

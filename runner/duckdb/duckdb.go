@@ -120,7 +120,7 @@ func (s *source) database() string {
 }
 
 func openingFault(err error) error {
-	if strings.Contains(err.Error(), "lock") {
+	if strings.Contains(err.Error(), "Could not set lock") {
 		return &plan.Fault{Kind: plan.Unreachable, Message: "another process has the database open for writing", Cause: err}
 	}
 	return &plan.Fault{Kind: plan.SignIn, Message: "it could not be opened as a DuckDB database", Cause: err}
