@@ -50,7 +50,7 @@ func initAndCheck(t *testing.T, box *harness.Sandbox, profile bool, tables int) 
 		if found.Table == nil {
 			t.Fatalf("no table was found: %v", found.Fault)
 		}
-		table := scaffold.New(box.Source, draft.Subject{Table: found.Subject.Table}, found.Table, true)
+		table := scaffold.New(box.Source, draft.Subject{Table: found.Subject.Table}, found, true)
 		drafted, contracts = append(drafted, table), append(contracts, table.Contract)
 	}
 	if profile {

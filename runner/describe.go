@@ -13,6 +13,8 @@ type Description struct {
 	// Subject is the one asked for or, for a glob of tables, one match.
 	Subject contract.Subject
 	compiler.Found
+	// Types gives meaning to the spellings of types on this very server.
+	Types schema.Vocabulary
 }
 
 // Describe looks tables up in the catalog, and works out the columns of files. It reads no row of a table.
@@ -23,11 +25,11 @@ func Describe(ctx context.Context, source Source, subjects []contract.Subject, o
 	var described []Description
 	for _, subject := range subjects {
 		if subject.File != nil {
-			described = append(described, Description{subject, *g.conn.stage(ctx, schema.FileUse{File: *subject.File, InferAll: true})})
+			described = append(described, Description{subject, *g.conn.stage(ctx, schema.FileUse{File: *subject.File, InferAll: true}), g.dialect.Types()})
 			continue
 		}
 		for _, found := range g.catalog.find(subject.Table) {
-			described = append(described, Description{matched(subject, found), *found})
+			described = append(described, Description{matched(subject, found), *found, g.dialect.Types()})
 		}
 	}
 	return described

@@ -64,7 +64,6 @@ var workloads = []struct {
 	}},
 	{"key: enforced", enforcedKey},
 	{"--since, 1% new", sinceOnePercent},
-	{"500 tables, columns only", manyTables},
 	{"100 rows", func(ctx context.Context, b *bench) (race, error) {
 		return b.againstPeers(ctx, suite{orders: b.denseOrders("hundred", 100)})
 	}},
@@ -89,6 +88,8 @@ var workloads = []struct {
 		small, _, smallErr := b.wide(ctx, 100, 100)
 		return b.growth(large, small, largeErr, smallErr)
 	}},
+	// These come last, since their tables slow every later look at the catalog.
+	{"500 tables, columns only", manyTables},
 	{"growth: 10x tables", func(ctx context.Context, b *bench) (race, error) {
 		const rules = "expect: [primary_key: id, row_count: {min: 0}]\n"
 		large, err := b.tables(ctx, 500, rules)
@@ -180,10 +181,15 @@ func (b *bench) wide(ctx context.Context, columns, rules int) (contract string, 
 }
 
 func tpch(ctx context.Context, b *bench) (race, error) {
-	tables, err := harness.TPCH(ctx, 0.2*b.scale)
+	// A server gets its rows by INSERT, which is slow. The embedded engine makes its own.
+	embedded := b.box.Engine.Embedded
+	tables, err := harness.TPCH(ctx, map[bool]float64{true: 0.001, false: 0.1}[embedded]*b.scale)
+	if err == nil && embedded {
+		err = b.box.Run(ctx, "DROP TABLE IF EXISTS orders", fmt.Sprintf("CALL dbgen(sf = %g)", b.scale))
+	}
 	var fused, separate []string
 	for _, table := range tables {
-		if err == nil {
+		if err == nil && !embedded {
 			err = b.box.Create(ctx, table)
 		}
 		if err == nil && b.generator.Analyze != "" {

@@ -73,11 +73,13 @@ func (c *Container) Address(ctx context.Context, port string) (string, error) {
 }
 
 // Await waits until the server answers a query. If it never does, the error holds its log and it is stopped.
-func (c *Container) Await(ctx context.Context, db *sql.DB) error {
+func (c *Container) Await(ctx context.Context, db *sql.DB) error { return c.await(ctx, db, "SELECT 1") }
+
+func (c *Container) await(ctx context.Context, db *sql.DB, query string) error {
 	var err error
 	for deadline := time.Now().Add(startTimeout); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		attempt, cancel := context.WithTimeout(ctx, 10*time.Second)
-		err = db.QueryRowContext(attempt, "SELECT 1").Scan(new(int))
+		err = db.QueryRowContext(attempt, query).Scan(new(int))
 		cancel()
 		if err == nil || !c.IsOurs() {
 			return err

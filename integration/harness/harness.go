@@ -2,7 +2,7 @@
 //
 // Each engine is one file here and one line in engines.go. For an engine named x:
 //
-//	ASSAY_TEST_ENGINES  names the engines to use, or is "all". The default is those that need no server.
+//	ASSAY_TEST_ENGINES  names the engines to use, or is "all" or "servers". The default is those that need no server.
 //	ASSAY_TEST_X        is the URL of a server that is already running. Its login must be able to create schemas.
 //	ASSAY_TEST_X_IMAGE  is the image to start otherwise, in place of the official one.
 package harness
@@ -75,8 +75,8 @@ type Sandbox struct {
 // Selected returns the engines that ASSAY_TEST_ENGINES asks for.
 func Selected() ([]*Engine, error) {
 	asked := os.Getenv("ASSAY_TEST_ENGINES")
-	if asked == "" || asked == "all" {
-		return slices.DeleteFunc(slices.Clone(All), func(e *Engine) bool { return asked == "" && !e.Embedded }), nil
+	if asked == "" || asked == "all" || asked == "servers" {
+		return slices.DeleteFunc(slices.Clone(All), func(e *Engine) bool { return asked != "all" && e.Embedded != (asked == "") }), nil
 	}
 	var selected []*Engine
 	for name := range strings.SplitSeq(asked, ",") {

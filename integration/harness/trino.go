@@ -149,7 +149,11 @@ func startTrino(ctx context.Context) (Server, error) {
 		return nil, errors.Join(err, s.Stop(ctx))
 	}
 	defer db.Close()
-	return s, s.Await(ctx, db)
+	if !s.IsOurs() {
+		return s, s.Await(ctx, db)
+	}
+	// It answers SELECT 1 a little before any node is ready to read a table.
+	return s, s.await(ctx, db, "SELECT MAX(regionkey) FROM tpch.tiny.region")
 }
 
 func (s *TrinoServer) start(ctx context.Context) (err error) {

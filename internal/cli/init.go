@@ -130,7 +130,7 @@ func (f *initFlags) describe(cmd *cobra.Command, names []string) ([]*scaffold.Ta
 				subject = draft.Subject{File: file.Path, Format: f.fileFormat, CSV: csv}
 			}
 			if !slices.ContainsFunc(tables, func(t *scaffold.Table) bool { return t.Subject == subject }) {
-				tables = append(tables, scaffold.New(source, subject, found.Table, f.strict))
+				tables = append(tables, scaffold.New(source, subject, found, f.strict))
 			}
 		}
 	}

@@ -23,10 +23,11 @@ type Table struct {
 }
 
 // New drafts the contract that the catalog supports: columns, types, nullability and enforced keys.
-func New(source runner.Source, subject draft.Subject, stored *schema.Table, strict bool) *Table {
+func New(source runner.Source, subject draft.Subject, found runner.Description, strict bool) *Table {
+	stored := found.Table
 	t := &Table{Contract: &draft.Contract{Subject: subject, Strict: strict && !stored.MayHideColumns}, source: source, stored: stored}
 	for _, column := range stored.Columns {
-		t.Columns = append(t.Columns, describeColumn(column, source.Dialect().Types()))
+		t.Columns = append(t.Columns, describeColumn(column, found.Types))
 	}
 	var written [][]string
 	for _, key := range stored.Keys {
