@@ -17,7 +17,8 @@ linters:
     - usestdlibvars
   settings:
     misspell:
-      ignore-rules: [ordres]
+      # Tests misspell these on purpose.
+      ignore-rules: [ordres, requried]
     errcheck:
       exclude-functions:
         # A buffered writer keeps its first error for Flush, and nothing can be done about a failing stderr.
