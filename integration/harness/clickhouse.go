@@ -46,7 +46,10 @@ var ClickHouse = &Engine{
 		Text: "toString(%s)", Digest: "lower(hex(MD5(toString(%s))))", UUID: "reinterpretAsUUID(MD5(toString(%s)))",
 		Random: "toInt64(intHash64(%s))", Timestamp: "toDateTime64('2026-01-01', 6) + %s",
 		Matches: "match(%s, %s)", Analyze: "OPTIMIZE TABLE %s FINAL", JoinSuffix: " SETTINGS join_use_nulls = 1",
-		Indexed: []string{"CREATE OR REPLACE TABLE %[1]s ENGINE = MergeTree ORDER BY (id, created_at) EMPTY AS SELECT * FROM %[1]s"},
+		Indexed: []string{
+			"CREATE OR REPLACE TABLE %[1]s ENGINE = MergeTree ORDER BY (id, created_at) EMPTY AS SELECT * FROM %[1]s",
+			"ALTER TABLE %[1]s ADD INDEX by_time created_at TYPE minmax",
+		},
 	},
 }
 
