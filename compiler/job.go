@@ -83,10 +83,8 @@ func (j *Job) Next(readings plan.Readings) Step {
 			}
 		}
 		report.Window = r.reportWindow()
-		if !j.Spec.AsksNothing() {
-			result, _ := r.evaluate(incrementalCheck, incrementalCheck.name)
-			results, skips = append(results, result), append(skips, "")
-		}
+		result, _ := r.evaluate(incrementalCheck, incrementalCheck.name)
+		results, skips = append(results, result), append(skips, "")
 	}
 	for i, result := range results {
 		if result != nil {
@@ -111,11 +109,7 @@ func (j *Job) checks() []*check {
 	if j.Transfer == nil {
 		return j.Spec.checks
 	}
-	checks := j.Spec.checks
-	if len(checks) == 0 {
-		checks = []*check{tableExistsCheck()}
-	}
-	return append(slices.Clip(checks), j.Transfer.check())
+	return append(slices.Clip(j.Spec.checks), j.Transfer.check())
 }
 
 // Name gives the job's results names that are not yet taken, and adds them to taken. Jobs on one table share the

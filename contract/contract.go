@@ -76,5 +76,5 @@ type Incremental struct {
 	LookbackUnits int64
 }
 
-// AsksNothing reports whether the contract has no check at all.
+// AsksNothing reports whether the contract only names its table.
 func (c *Contract) AsksNothing() bool { return len(c.Columns) == 0 && len(c.Expect) == 0 }

@@ -85,7 +85,7 @@ func (g *group) jobs() []placedJob {
 	taken := map[string]map[string]bool{}
 	for i, task := range g.tasks {
 		subject, matches := task.Subject(), []*compiler.Found{nil}
-		if subject.File == nil && len(task.subjects()) > 0 {
+		if subject.File == nil {
 			matches = g.catalog.find(subject.Table)
 		}
 		for _, found := range matches {
@@ -117,7 +117,7 @@ func matched(subject contract.Subject, found *compiler.Found) contract.Subject {
 
 // prepare stages a job's files, and finds the other tables that it reads.
 func (g *group) prepare(ctx context.Context, job placedJob) {
-	if job.Subject.File != nil && !job.Spec.AsksNothing() {
+	if job.Subject.File != nil {
 		job.Found = g.conn.stage(ctx, job.Spec.FileUse(*job.Subject.File))
 	}
 	job.Related = map[*compiler.Related]*compiler.Found{}

@@ -63,9 +63,6 @@ func (t Task) Subject() contract.Subject {
 
 // subjects lists everything that the task reads.
 func (t Task) subjects() []contract.Subject {
-	if t.Spec.AsksNothing() && t.Transfer == nil {
-		return nil
-	}
 	subjects := []contract.Subject{t.Subject()}
 	for _, related := range t.Spec.Related() {
 		subjects = append(subjects, related.Subject)

@@ -25,6 +25,7 @@ func (r *Run) addTargets() error {
 func (r *Run) addTarget(target session.Target) error {
 	const contractCheck = "contract"
 	var tasks []runner.Task
+	hasContract := false
 	name, missing := target.Table.String(), "no contract names this table"
 	for _, spec := range r.Contracts {
 		// Whether case matters is the engine's to say, but a table that no contract comes near needs no source.
@@ -39,14 +40,20 @@ func (r *Run) addTarget(target session.Target) error {
 		if task.Source, err = r.sourceFor(task, target.Source); err != nil {
 			return err
 		}
-		if target.Matches(spec.Subject.Table, task.Source.Dialect().Syntax().Tables) {
-			tasks = append(tasks, task)
-		} else {
+		if !target.Matches(spec.Subject.Table, task.Source.Dialect().Syntax().Tables) {
 			missing = fmt.Sprintf("no contract names this table (there is one for %s)", spec.Subject)
+			continue
+		}
+		hasContract = true
+		// The step has just written the table, so a contract that only names it is a way to waive all checks.
+		if !spec.AsksNothing() {
+			tasks = append(tasks, task)
 		}
 	}
 	switch {
 	case len(tasks) > 0:
+	case hasContract:
+		r.settled = append(r.settled, plan.TableReport{Table: name})
 	case r.matchesAsSQL(target):
 		return fmt.Errorf(`table %q has a contract only if it is read as SQL: give its parts apart, and without quotes`, target.Table.Table.Text)
 	case r.RequireContract:
