@@ -1,11 +1,13 @@
 # MySQL from conda-forge. The prefix keeps its path, which is compiled into the server.
-conda mysql mysql-server=9.6
+version=${version:-9.6}
+prefix=$cache/mysql-$version
+conda "mysql-$version" "mysql-server=$version"
 root=$(new_root)
-tar -C / -c "${cache#/}"/mysql/{bin/mysqld,share/mysql/{english,charsets}} | tar -C "$root" -x
-add_libraries "$root" "$cache/mysql/bin/mysqld"
+tar -C / -c "${prefix#/}"/{bin/mysqld,share/mysql/{english,charsets}} | tar -C "$root" -x
+add_libraries "$root" "$prefix/bin/mysqld"
 
 # The data directory is made here, which saves every container the seconds that it takes.
-"$cache/mysql/bin/mysqld" --no-defaults --initialize-insecure --user=root --datadir="$root/data/mysql" \
+"$prefix/bin/mysqld" --no-defaults --initialize-insecure --user=root --datadir="$root/data/mysql" \
 	--innodb-redo-log-capacity=8M --innodb-doublewrite=OFF --log-error-verbosity=1
 chown -R 999:999 "$root/data/mysql"
 
@@ -15,4 +17,4 @@ echo "CREATE USER IF NOT EXISTS root IDENTIFIED BY '$MYSQL_ROOT_PASSWORD'; GRANT
 rm -f /tmp/*.lock
 exec mysqld --no-defaults --datadir=/data/mysql --init-file=/tmp/init.sql --skip-name-resolve --mysqlx=OFF "$@"
 SH
-import_image "$root" "$tag" "USER db" "ENV PATH=$cache/mysql/bin:/bin"
+import_image "$root" "$tag" "USER db" "ENV PATH=$prefix/bin:/bin"
