@@ -28,7 +28,8 @@ func Causes(w io.Writer, tables []plan.TableReport) {
 			for i, line := range lines {
 				lines[i] = Printable(strings.ReplaceAll(line, "\t", " "))
 			}
-			fmt.Fprintf(w, "assay: %s: %s: %s\n", Printable(table.Table), Printable(result.Name), strings.Join(lines, "\n  "))
+			// The bar keeps a line of the engine's, which may quote a name, from passing for one of assay's.
+			fmt.Fprintf(w, "assay: %s: %s: %s\n", Printable(table.Table), Printable(result.Name), strings.Join(lines, "\n  | "))
 		}
 	}
 }

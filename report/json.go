@@ -87,9 +87,11 @@ func jsonOf(report *plan.Report) jsonReport {
 }
 
 // WriteJSON writes a value as all of assay's JSON is written: indented, and with < > & as they are.
-func WriteJSON[T any](w io.Writer, out T) error {
+func WriteJSON[T any](w io.Writer, out T) error { return newJSONEncoder(w, "").Encode(out) }
+
+func newJSONEncoder(w io.Writer, margin string) *json.Encoder {
 	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent(margin, "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(out)
+	return encoder
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -15,7 +16,6 @@ type junitCounts struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
-	Skipped  int    `xml:"skipped,attr"`
 }
 
 type junitRun struct {
@@ -27,6 +27,8 @@ type junitRun struct {
 
 type junitSuite struct {
 	junitCounts
+	// Skipped is not among the counts, since Jenkins' schema refuses it on testsuites.
+	Skipped   int         `xml:"skipped,attr"`
 	Timestamp string      `xml:"timestamp,attr"`
 	Cases     []junitCase `xml:"testcase"`
 	Output    string      `xml:"system-out,omitempty"`
@@ -48,7 +50,7 @@ type junitNote struct {
 }
 
 func countJUnit(name string, t Tally) junitCounts {
-	return junitCounts{name, t.Passed + t.Failed + t.Advisory + t.Errors + t.Skipped, t.Failed, t.Errors, t.Skipped}
+	return junitCounts{name, t.Passed + t.Failed + t.Advisory + t.Errors + t.Skipped, t.Failed, t.Errors}
 }
 
 // JUnit writes one suite for each table and one case for each check. A failure that does not fail the run is a case
@@ -57,7 +59,7 @@ func JUnit(w io.Writer, report *plan.Report) error {
 	run := junitRun{junitCounts: countJUnit("assay", Count(report, report.Tables...)), Time: fmt.Sprintf("%.3f", report.Duration.Seconds())}
 	for i, title := range Titles(report) {
 		table := report.Tables[i]
-		suite := junitSuite{junitCounts: countJUnit(Printable(title), Count(report, table)), Timestamp: report.Started.UTC().Format(time.RFC3339)}
+		suite := junitSuite{junitCounts: countJUnit(Printable(title), Count(report, table)), Skipped: len(table.Skipped), Timestamp: report.Started.UTC().Format(time.RFC3339)}
 		if table.Window != nil {
 			suite.Output = Printable(Covers(table.Window))
 		}
@@ -101,19 +103,6 @@ func junitDetails(result plan.Result) string {
 	for _, sample := range result.Samples {
 		add("sample: ", Printable(sample.String()))
 	}
-	add("failing rows:\n", printableLines(result.RowsSQL))
+	add("failing rows:\n", printable.SQL(result.RowsSQL))
 	return details.String()
-}
-
-// printableLines is Printable for SQL, which keeps its layout.
-func printableLines(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		cells := strings.Split(line, "\t")
-		for j, cell := range cells {
-			cells[j] = Printable(cell)
-		}
-		lines[i] = strings.Join(cells, "\t")
-	}
-	return strings.Join(lines, "\n")
 }

@@ -111,7 +111,7 @@ func TestATrendSpansAnyNumbers(t *testing.T) {
 	for _, value := range []plan.Datum{plan.Number("-1.7e308"), plan.Null{}, plan.Number("1e999"), plan.Count(0), plan.Number("1.7e308")} {
 		points = append(points, Point{Status: plan.Fail, Observed: plan.Fields{}.With("value", value)})
 	}
-	if line, c := (Style{}).sparkline(points), chartOf(points); line != "▁xx▄▇" || c.Line != "4,24 103,14 136,4 " {
+	if line, c := (Style{}).sparkline(levelsOf(points)), chartOf(points); line != "▁xx▄▇" || c.Line != "4,24 103,14 136,4 " {
 		t.Error(line, c.Line)
 	}
 }

@@ -2,14 +2,13 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
+	"iter"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/assay-sql/assay/plan"
 )
@@ -30,76 +29,48 @@ func (r Run) Caption() string {
 	return strings.TrimPrefix(fmt.Sprintf("%s, run %d", Printable(r.Schedule), r.ID), ", ")
 }
 
-// Runs writes one line for each run.
-func (s Style) Runs(w io.Writer, runs []Run) error {
-	rows := [][]cell{{{"RUN", faint}, {"STARTED", faint}, {"SCHEDULE", faint}, {"OUTCOME", faint}, {"CHECKS", faint}}}
-	for _, run := range runs {
-		outcome := run.Report.Outcome()
-		rows = append(rows, []cell{
-			{text: fmt.Sprint(run.ID)}, {text: moment(run.Report.Started)}, {text: cmp.Or(Printable(run.Schedule), "-")},
-			{Verdict(outcome), colourOf(outcome)}, {text: Summary(run.Report)},
-		})
-	}
-	out := bufio.NewWriter(w)
-	s.writeColumns(out, "", rows)
-	return out.Flush()
+// Runs writes one line for each run. It goes through them twice, first for the widths of the columns, and keeps none.
+func (s Style) Runs(w io.Writer, runs iter.Seq2[Run, error]) error {
+	return s.writeRuns(w, runs, func(Run) {})
 }
 
-// Trends writes, for each table of the runs, how each of its checks has fared. The runs come newest first.
-func (s Style) Trends(w io.Writer, runs []Run) error {
-	type subject struct{ table, source string }
-	trends, checks := Trends{}, map[subject][]string{}
-	for _, run := range runs {
-		for _, table := range run.Report.Tables {
-			for _, result := range table.Results {
-				series, of := Series{table.Source, table.Table, result.Name}, subject{table.Table, table.Source}
-				if trends[series] == nil {
-					checks[of] = append(checks[of], result.Name)
-				}
-				trends[series] = slices.Insert(trends[series], 0, Point{run.Report.Started, result.Status, result.Observed})
-			}
+// RunsAndTrends adds to Runs how each check of each table has fared. The runs come newest first.
+func (s Style) RunsAndTrends(w io.Writer, runs iter.Seq2[Run, error]) error {
+	records := trackRecords{}
+	if err := s.writeRuns(w, runs, records.add); err != nil {
+		return err
+	}
+	return s.writeTrackRecords(w, records)
+}
+
+func (s Style) writeRuns(w io.Writer, runs iter.Seq2[Run, error], written func(Run)) error {
+	heading := []cell{{"RUN", faint}, {"STARTED", faint}, {"SCHEDULE", faint}, {"OUTCOME", faint}, {"CHECKS", faint}}
+	widths := widthsOf(heading)
+	for run, err := range runs {
+		if err != nil {
+			return err
 		}
+		widths.fit(run.row())
 	}
 	out := bufio.NewWriter(w)
-	byName := func(a, b subject) int { return cmp.Or(cmp.Compare(a.table, b.table), cmp.Compare(a.source, b.source)) }
-	for _, of := range slices.SortedFunc(maps.Keys(checks), byName) {
-		fmt.Fprintf(out, "\n%s\n", strings.TrimSpace(s.paint(bold, Printable(of.table))+"  "+s.paint(faint, shownSource(of.source))))
-		rows := [][]cell{{{"CHECK", faint}, {"PASSED", faint}, {"LATEST", faint}, {"OLDEST TO NEWEST", faint}}}
-		for _, name := range checks[of] {
-			points := trends[Series{of.source, of.table, name}]
-			latest := points[len(points)-1]
-			if _, isNumber := latest.measure(); !isNumber {
-				latest.Observed = nil
-			}
-			rows = append(rows, []cell{
-				{text: Printable(name)}, {text: fmt.Sprintf("%d of %d", countPasses(points), len(points))},
-				{text: fmt.Sprintf("%-5s  %s", latest.Status, clip(latest.Observed.String()))}, {text: s.sparkline(points)},
-			})
+	fmt.Fprintln(out, s.align(heading, widths))
+	for run, err := range runs {
+		if err != nil {
+			return err
 		}
-		s.writeColumns(out, "  ", rows)
+		if _, err := fmt.Fprintln(out, s.align(run.row(), widths)); err != nil {
+			return err
+		}
+		written(run)
 	}
 	return out.Flush()
 }
 
-type cell struct {
-	text   string
-	colour colour
-}
-
-// writeColumns aligns what a tabwriter would not, since it counts colour codes as text.
-func (s Style) writeColumns(out io.Writer, margin string, rows [][]cell) {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, c := range row[:len(row)-1] {
-			widths[i] = max(widths[i], utf8.RuneCountInString(c.text))
-		}
-	}
-	for _, row := range rows {
-		texts := make([]string, len(row))
-		for i, c := range row {
-			texts[i] = s.paint(c.colour, fmt.Sprintf("%-*s", widths[i], c.text))
-		}
-		fmt.Fprintln(out, margin+strings.Join(texts, "  "))
+func (r Run) row() []cell {
+	outcome := r.Report.Outcome()
+	return []cell{
+		{text: fmt.Sprint(r.ID)}, {text: moment(r.Report.Started)}, {text: cmp.Or(Printable(r.Schedule), "-")},
+		{Verdict(outcome), colourOf(outcome)}, {text: Summary(r.Report)},
 	}
 }
 
@@ -112,12 +83,26 @@ type jsonRun struct {
 	jsonReport
 }
 
-// RunsJSON writes the runs as a JSON list. Each is the object that JSON writes, with when and how it ran.
-func RunsJSON(w io.Writer, runs []Run) error {
-	out := make([]jsonRun, len(runs))
-	for i, run := range runs {
+// RunsJSON writes the runs as a JSON list, one at a time. Each is the object that JSON writes, with when and how it ran.
+func RunsJSON(w io.Writer, runs iter.Seq2[Run, error]) error {
+	var item bytes.Buffer
+	encoder := newJSONEncoder(&item, "  ")
+	before, end := "[\n  ", "[]\n"
+	for run, err := range runs {
+		if err != nil {
+			return err
+		}
+		item.Reset()
+		item.WriteString(before)
 		r := run.Report
-		out[i] = jsonRun{run.ID, run.Schedule, r.Started.UTC(), r.Duration.Seconds(), OutcomeName(r.Outcome()), jsonOf(r)}
+		if err := encoder.Encode(jsonRun{run.ID, run.Schedule, r.Started.UTC(), r.Duration.Seconds(), OutcomeName(r.Outcome()), jsonOf(r)}); err != nil {
+			return err
+		}
+		if _, err := w.Write(bytes.TrimSpace(item.Bytes())); err != nil {
+			return err
+		}
+		before, end = ",\n  ", "\n]\n"
 	}
-	return WriteJSON(w, out)
+	_, err := io.WriteString(w, end)
+	return err
 }

@@ -2,11 +2,10 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/internal/wording"
 	"github.com/assay-sql/assay/plan"
 )
@@ -102,14 +101,4 @@ func Covers(window *plan.Window) string {
 }
 
 // Printable spells out control characters, so that a name or a value cannot start a line or steer a terminal.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+func Printable(text string) string { return printable.Text(text) }

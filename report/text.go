@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -135,9 +136,9 @@ func (s Style) writeFailure(out *bufio.Writer, result plan.Result) {
 	}
 	// A file's query follows the statements that load it, which are too long to be read here.
 	if strings.HasPrefix(result.RowsSQL, "SELECT") {
-		lines := strings.Split(result.RowsSQL, "\n")
+		lines := strings.Split(printable.Statement(result.RowsSQL), "\n")
 		for i, line := range lines {
-			lines[i] = Printable(strings.TrimSpace(line))
+			lines[i] = strings.TrimSpace(line)
 		}
 		detail("rows", s.paint(faint, strings.Join(lines, " ")))
 	} else if result.RowsSQL != "" && len(result.Samples) == 0 {

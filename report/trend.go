@@ -42,15 +42,36 @@ func (p Point) measure() (float64, bool) {
 	return 0, false
 }
 
-// heights places each point from 0, the lowest, to 1. It is NaN for a point without a number.
-func heights(points []Point) []float64 {
-	values := make([]float64, len(points))
-	low, high := math.Inf(1), math.Inf(-1)
+// level is what a drawing shows of a point. Its value is NaN for one without a number.
+type level struct {
+	status plan.Status
+	value  float64
+}
+
+func (p Point) level() level {
+	if value, ok := p.measure(); ok {
+		return level{p.Status, value}
+	}
+	return level{p.Status, math.NaN()}
+}
+
+func levelsOf(points []Point) []level {
+	levels := make([]level, len(points))
 	for i, point := range points {
-		values[i] = math.NaN()
-		if value, ok := point.measure(); ok {
-			// Halved, so that the distance between any two is finite.
-			values[i], low, high = value/2, min(low, value/2), max(high, value/2)
+		levels[i] = point.level()
+	}
+	return levels
+}
+
+// heights places each level from 0, the lowest, to 1, or at NaN.
+func heights(levels []level) []float64 {
+	values := make([]float64, len(levels))
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, level := range levels {
+		// Halved, so that the distance between any two is finite.
+		values[i] = level.value / 2
+		if !math.IsNaN(values[i]) {
+			low, high = min(low, values[i]), max(high, values[i])
 		}
 	}
 	for i := range values {
@@ -61,16 +82,16 @@ func heights(points []Point) []float64 {
 	return values
 }
 
-// sparkline draws the points in one character each.
-func (s Style) sparkline(points []Point) string {
+// sparkline draws the levels in one character each.
+func (s Style) sparkline(levels []level) string {
 	bars := []rune("▁▂▃▄▅▆▇") // a full block would run into the line above
 	var line strings.Builder
-	for i, height := range heights(points) {
-		bar := [...]rune{plan.Error: '?', plan.Fail: 'x', plan.Pass: '·'}[points[i].Status]
+	for i, height := range heights(levels) {
+		bar := [...]rune{plan.Error: '?', plan.Fail: 'x', plan.Pass: '·'}[levels[i].status]
 		if !math.IsNaN(height) {
 			bar = bars[int(math.Round(height*float64(len(bars)-1)))]
 		}
-		line.WriteString(s.paint([...]colour{plan.Error: purple, plan.Fail: red, plan.Pass: green}[points[i].Status], string(bar)))
+		line.WriteString(s.paint([...]colour{plan.Error: purple, plan.Fail: red, plan.Pass: green}[levels[i].status], string(bar)))
 	}
 	return line.String()
 }
@@ -94,8 +115,9 @@ func chartOf(points []Point) *chart {
 	if len(points) < 2 {
 		return nil
 	}
-	c := &chart{Label: fmt.Sprintf("passed in %d of the last %d runs", countPasses(points), len(points))}
-	for i, share := range heights(points) {
+	levels := levelsOf(points)
+	c := &chart{Label: fmt.Sprintf("passed in %d of the last %d runs", countPasses(levels), len(points))}
+	for i, share := range heights(levels) {
 		d := dot{
 			X: margin + i*(width-2*margin)/(len(points)-1), Y: height - margin, Status: points[i].Status.String(),
 			Note: strings.TrimSpace(fmt.Sprintf("%s: %s  %s", moment(points[i].At), points[i].Status, clip(points[i].Observed.String()))),
@@ -109,8 +131,8 @@ func chartOf(points []Point) *chart {
 	return c
 }
 
-func countPasses(points []Point) int {
-	return len(slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return p.Status != plan.Pass }))
+func countPasses(levels []level) int {
+	return len(slices.DeleteFunc(slices.Clone(levels), func(l level) bool { return l.status != plan.Pass }))
 }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -77,12 +78,12 @@ func viewOf(report *plan.Report, trends Trends) runView {
 		for _, result := range table.Results {
 			c := checkView{
 				Name: Printable(result.Name), Reason: Printable(result.Reason), Grade: gradeOf(report, result),
-				RowsSQL: printableLines(result.RowsSQL), Trend: trends[Series{table.Source, table.Table, result.Name}],
+				RowsSQL: printable.SQL(result.RowsSQL), Trend: trends[Series{table.Source, table.Table, result.Name}],
 			}
 			if first, shown := shownUnder[result.SQL]; shown && len(result.SQL) > longSQL {
 				c.SQL = "-- The same as under " + first
 			} else {
-				c.SQL, shownUnder[result.SQL] = printableLines(result.SQL), c.Name
+				c.SQL, shownUnder[result.SQL] = printable.SQL(result.SQL), c.Name
 			}
 			c.Observed, c.Expected = Differences(result)
 			for _, sample := range result.Samples {

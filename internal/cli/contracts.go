@@ -10,6 +10,7 @@ import (
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/internal/wording"
 )
 
@@ -87,6 +88,6 @@ func (f *contractFlags) reportUnsupported() error {
 
 func tell(cmd *cobra.Command, problems ...contract.Problem) {
 	for _, problem := range problems {
-		fmt.Fprintln(cmd.ErrOrStderr(), withoutCredentials(problem.String()))
+		fmt.Fprintln(cmd.ErrOrStderr(), printable.Text(withoutCredentials(problem.String())))
 	}
 }

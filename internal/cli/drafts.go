@@ -3,7 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay-sql/assay/internal/draft"
 	"github.com/assay-sql/assay/internal/lazy"
+	"github.com/assay-sql/assay/internal/printable"
 )
 
 // draftFlags say where init and the importers put their contracts.
@@ -90,7 +91,7 @@ func (f *draftFlags) write(cmd *cobra.Command, contracts []*draft.Contract) erro
 		if err := f.writeFile(paths[i], c); err != nil {
 			return incomplete(fmt.Errorf("cannot write %s: %w", paths[i], err))
 		}
-		fmt.Fprintln(cmd.ErrOrStderr(), "wrote", paths[i])
+		fmt.Fprintln(cmd.ErrOrStderr(), "wrote", printable.Text(paths[i]))
 	}
 	return nil
 }
@@ -101,10 +102,13 @@ func (f *draftFlags) writeFile(path string, c *draft.Contract) error {
 		return err
 	}
 	if f.force {
-		return writeWhole(path, text)
+		return writeWhole(path, func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
 	}
 	// The file may have appeared since it was looked for.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o644))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
 	if err != nil {
 		return err
 	}

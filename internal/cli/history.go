@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -64,21 +65,20 @@ func (f *historyFlags) run(cmd *cobra.Command, tables []string) error {
 	defer store.Close()
 
 	inFull := f.filter.Run != 0 || f.format != textFormat && f.format != jsonFormat
-	if inFull {
-		f.filter.Limit = 1
-	}
 	if len(tables) > 0 {
 		f.filter.Table = pipeline.Selector(tables...)
 	}
-	runs, err := store.Runs(cmd.Context(), f.filter)
+	latest, err := store.Latest(cmd.Context(), f.filter)
 	switch {
 	case err != nil:
-	case len(runs) == 0:
+	case latest == nil:
 		return fmt.Errorf("%s holds no such run", settings.History)
 	case inFull:
-		err = f.showRun(cmd, store, runs[0])
+		err = f.showRun(cmd, store, *latest)
 	default:
-		err = f.send(cmd, func(w io.Writer) error { return f.listRuns(w, runs) })
+		// The text reads the runs twice, and one may be recorded in between.
+		f.filter.Newest = latest.ID
+		err = f.send(cmd, func(w io.Writer) error { return f.listRuns(w, store.Runs(cmd.Context(), f.filter)) })
 	}
 	if err != nil {
 		return incomplete(err)
@@ -94,12 +94,13 @@ func (f *historyFlags) showRun(cmd *cobra.Command, store *history.Store, run rep
 	return f.write(cmd, run.Report, report.Page{Trends: trends, Caption: run.Caption()})
 }
 
-func (f *historyFlags) listRuns(w io.Writer, runs []report.Run) error {
+func (f *historyFlags) listRuns(w io.Writer, runs iter.Seq2[report.Run, error]) error {
 	if f.format == jsonFormat {
 		return report.RunsJSON(w, runs)
 	}
-	if err := styleFor(w).Runs(w, runs); err != nil || f.filter.Table == nil {
-		return err
+	style, out := styled(w)
+	if f.filter.Table != nil {
+		return style.RunsAndTrends(out, runs)
 	}
-	return styleFor(w).Trends(w, runs)
+	return style.Runs(out, runs)
 }

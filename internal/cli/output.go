@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 )
@@ -51,14 +49,19 @@ func (f *outputFlags) validate() error {
 
 func (f *outputFlags) write(cmd *cobra.Command, result *plan.Report, page report.Page) error {
 	err := f.send(cmd, func(w io.Writer) error {
+		if f.format == textFormat {
+			style, out := styled(w)
+			return style.Text(out, result)
+		}
 		return map[string]func(io.Writer, *plan.Report) error{
-			textFormat: styleFor(w).Text, jsonFormat: report.JSON, junitFormat: report.JUnit, markdownFormat: report.Markdown, htmlFormat: page.HTML,
+			jsonFormat: report.JSON, junitFormat: report.JUnit, markdownFormat: report.Markdown, htmlFormat: page.HTML,
 		}[f.format](w, result)
 	})
 	if err != nil || f.output == "" {
 		return err
 	}
-	return styleFor(cmd.ErrOrStderr()).Summary(cmd.ErrOrStderr(), result)
+	style, out := styled(cmd.ErrOrStderr())
+	return style.Summary(out, result)
 }
 
 // send gives what render writes to stdout, or to the file.
@@ -66,33 +69,23 @@ func (f *outputFlags) send(cmd *cobra.Command, render func(io.Writer) error) err
 	if f.output == "" {
 		return render(cmd.OutOrStdout())
 	}
-	var content bytes.Buffer
-	if err := render(&content); err != nil {
-		return err
-	}
-	if err := writeTo(f.output, content.Bytes()); err != nil {
+	if err := writeTo(f.output, func(w io.Writer) error { return render(&printable.Writer{Raw: w}) }); err != nil {
 		return fmt.Errorf("cannot write the results: %w", err)
 	}
 	return nil
 }
 
 // writeTo adds to a stream that the caller has opened, as /dev/stdout is. Replacing its file would destroy a log.
-func writeTo(path string, content []byte) error {
+func writeTo(path string, render func(io.Writer) error) error {
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
 		if info, err := stream.Stat(); err == nil && isFile(path, info) {
-			_, err = stream.Write(content)
-			return err
+			return render(stream)
 		}
 	}
-	if descriptors, err := os.Stat("/dev/fd"); err != nil || !isFile(filepath.Dir(path), descriptors) {
-		return writeWhole(path, content)
+	if descriptors, err := os.Stat("/dev/fd"); err == nil && isFile(filepath.Dir(path), descriptors) {
+		return writeFile(path, os.O_APPEND, render)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return writeWhole(path, render)
 }
 
 func isFile(path string, file os.FileInfo) bool {
@@ -101,22 +94,22 @@ func isFile(path string, file os.FileInfo) bool {
 }
 
 // writeWhole leaves a file either as it was or with all the new content. A pipe or a device is simply written to.
-func writeWhole(path string, content []byte) error {
-	const mode = 0o644
+func writeWhole(path string, render func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, content, mode)
+		return writeFile(path, os.O_TRUNC, render)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return maybe.WriteFile(path, content, mode)
+	return replaceFile(path, render)
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
+const fileMode = 0o644
 
-func styleFor(w io.Writer) report.Style {
-	return report.Style{Colour: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+func writeFile(path string, flags int, render func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, fileMode)
+	if err != nil {
+		return err
+	}
+	return errors.Join(render(file), file.Close())
 }

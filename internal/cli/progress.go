@@ -19,8 +19,8 @@ type progress struct {
 
 func startProgress(w io.Writer) *progress {
 	p := &progress{done: make(chan struct{})}
-	if isTerminal(w) {
-		p.drawing.Go(func() { p.draw(w) })
+	if terminal := terminalOf(w); terminal != nil {
+		p.drawing.Go(func() { p.draw(terminal) })
 	}
 	return p
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/signal"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -53,7 +55,13 @@ func Main() int {
 	// A closed stdout then gives an error and an exit code of ours.
 	signal.Ignore(syscall.SIGPIPE)
 
-	err := newRoot().ExecuteContext(ctx)
+	// Every command writes through these, and so does a library that logs.
+	root := newRoot()
+	root.SetOut(&printable.Writer{Raw: os.Stdout})
+	root.SetErr(&printable.Writer{Raw: os.Stderr})
+	log.SetOutput(root.ErrOrStderr())
+
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
@@ -61,12 +69,24 @@ func Main() int {
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		code, err = exit.code, exit.cause
 	}
-	if problems, ok := errors.AsType[contract.Problems](err); ok {
-		fmt.Fprintln(os.Stderr, withoutCredentials(problems.Error()))
-	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "assay:", withoutCredentials(err.Error()))
+	if err != nil {
+		complain(cmd, err)
 	}
 	return code
+}
+
+// complain writes one line for each mistake.
+func complain(cmd *cobra.Command, err error) {
+	if problems, ok := errors.AsType[contract.Problems](err); ok {
+		tell(cmd, problems...)
+		return
+	}
+	message := withoutCredentials(err.Error())
+	// The commands that cobra suggests for a mistyped one take several lines.
+	if cmd.HasParent() {
+		message = printable.Text(message)
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "assay:", message)
 }
 
 func newRoot() *cobra.Command {

@@ -70,7 +70,7 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) error {
 }
 
 func (f *serveFlags) logger(w io.Writer) *slog.Logger {
-	if f.logFormat == textFormat || f.logFormat == "" && isTerminal(w) {
+	if f.logFormat == textFormat || f.logFormat == "" && terminalOf(w) != nil {
 		return slog.New(slog.NewTextHandler(w, nil))
 	}
 	return slog.New(slog.NewJSONHandler(w, nil))

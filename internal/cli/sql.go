@@ -15,6 +15,7 @@ import (
 	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/internal/engines"
 	"github.com/assay-sql/assay/internal/pipeline"
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 	"github.com/assay-sql/assay/runner"
@@ -103,7 +104,7 @@ func writeScript(w io.Writer, header string, script runner.Script) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, dialects.Comment(header))
 	for _, statement := range script.Statements {
-		fmt.Fprintf(out, "\n%s;\n", statement)
+		fmt.Fprintf(out, "\n%s;\n", printable.SQL(statement))
 	}
 	for _, table := range script.Unplanned {
 		for _, result := range table.Results {

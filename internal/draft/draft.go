@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -157,7 +158,8 @@ func Marshal(folder string, contracts ...*Contract) ([]byte, error) {
 			fmt.Fprintln(&out, "#", omission.Problem().Message)
 		}
 	}
-	return out.Bytes(), nil
+	// The encoder leaves the characters that turn the direction of text as they are, though in double quotes.
+	return []byte(printable.Lines(out.String())), nil
 }
 
 // Validate holds drafts to the parser. Variables need no values yet: they are filled when a contract is run.

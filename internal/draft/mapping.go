@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/assay-sql/assay/contract"
+	"github.com/assay-sql/assay/internal/printable"
 )
 
 // Mapping is a YAML mapping under construction. Whatever is put into it stands at the position of the mapping, so
@@ -34,7 +35,12 @@ func (m Mapping) Text(key, text string) Mapping {
 	if text == "" {
 		return m
 	}
-	return m.set(key, m.text(text))
+	node := m.text(text)
+	// Prose and SQL may take several lines, but a name stays on one.
+	if slices.Contains([]string{"table", "file", "name"}, key) && strings.Contains(text, "\n") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return m.set(key, node)
 }
 
 // Word adds a number, a flag or a time, with no quotes unless YAML needs them. An empty one is left out.
@@ -113,13 +119,18 @@ func (m Mapping) sequence(style yaml.Style, items []*yaml.Node) *yaml.Node {
 }
 
 func (m Mapping) scalar(tag, value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value, Line: m.node.Line, Column: m.node.Column}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value, Line: m.node.Line, Column: m.node.Column}
+	// No other style has escapes for control characters.
+	if printable.Lines(value) != value {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
 }
 
 func (m Mapping) text(text string) *yaml.Node {
 	node := m.scalar("!!str", text)
 	// The encoder's block style loses leading space, and editors read these words as flags.
-	if strings.TrimLeftFunc(text, unicode.IsSpace) != text || strings.ContainsAny(text, "\r\u0085\u2028\u2029") ||
+	if strings.TrimLeftFunc(text, unicode.IsSpace) != text ||
 		slices.Contains([]string{"<<", "yes", "no", "on", "off"}, strings.ToLower(text)) {
 		node.Style = yaml.DoubleQuotedStyle
 	}

@@ -80,10 +80,10 @@ func wantContents(t *testing.T, store *Store, want string) {
 
 func wantLatest(t *testing.T, store *Store, want Entry) {
 	t.Helper()
-	runs, err := store.Runs(t.Context(), Filter{})
+	run, err := store.Latest(t.Context(), Filter{})
 	must(t, err)
-	if len(runs) != 1 || runs[0].Schedule != want.Schedule || !reflect.DeepEqual(runs[0].Report, want.Report) {
-		t.Errorf("got  %+v\nwant %+v", runs[0].Report, want.Report)
+	if run.Schedule != want.Schedule || !reflect.DeepEqual(run.Report, want.Report) {
+		t.Errorf("got  %+v\nwant %+v", run.Report, want.Report)
 	}
 }
 

@@ -1,10 +1,13 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -18,36 +21,61 @@ type Filter struct {
 	Run      int64
 	Schedule string
 	Table    func(name string) bool
-	Limit    int
+	// Newest, if set, leaves out the runs after that one.
+	Newest int64
+	Limit  int
 }
 
-// Runs returns the latest runs that a filter picks, newest first.
-func (s *Store) Runs(ctx context.Context, filter Filter) ([]report.Run, error) {
-	var runs []report.Run
+// Latest returns the latest run that a filter picks, or nil.
+func (s *Store) Latest(ctx context.Context, filter Filter) (*report.Run, error) {
+	for run, err := range s.Runs(ctx, filter) {
+		if err != nil {
+			return nil, err
+		}
+		return &run, nil
+	}
+	return nil, nil
+}
+
+// Runs yields the latest runs that a filter picks, newest first. It reads each in a transaction of its own, so that
+// a slow reader, such as a pager, keeps no writer waiting.
+func (s *Store) Runs(ctx context.Context, filter Filter) iter.Seq2[report.Run, error] {
+	return func(yield func(report.Run, error) bool) {
+		names, err := tableNames(ctx, s.db, filter.Table)
+		newest := cmp.Or(filter.Run, filter.Newest, math.MaxInt64)
+		for left := max(filter.Limit, 1); left > 0 && err == nil; left-- {
+			var run report.Run
+			run, err = s.readRun(ctx, filter, newest, names)
+			if errors.Is(err, sql.ErrNoRows) || err == nil && !yield(run, nil) {
+				return
+			}
+			newest = run.ID - 1
+		}
+		if err != nil {
+			yield(report.Run{}, s.failure("read", err))
+		}
+	}
+}
+
+func (s *Store) readRun(ctx context.Context, filter Filter, newest int64, names sql.NullString) (report.Run, error) {
+	var run report.Run
 	err := s.transact(ctx, readOnly, func(tx *sql.Tx) error {
-		names, err := tableNames(ctx, tx, filter.Table)
+		var started, duration int64
+		var failOn string
+		err := tx.QueryRowContext(ctx, `SELECT id, schedule, started, duration, fail_on FROM runs
+			WHERE id BETWEEN ?1 AND ?2 AND ?3 IN ('', schedule)
+			  AND (?4 IS NULL OR EXISTS (
+				SELECT 1 FROM run_tables INDEXED BY run_tables_by_run WHERE run = runs.id AND name IN (SELECT value FROM json_each(?4))
+			  ))
+			ORDER BY id DESC LIMIT 1`, filter.Run, newest, filter.Schedule, names).Scan(&run.ID, &run.Schedule, &started, &duration, &failOn)
 		if err != nil {
 			return err
 		}
-		var run report.Run
-		var started, duration int64
-		var failOn string
-		err = eachRow(ctx, tx, `SELECT id, schedule, started, duration, fail_on FROM runs
-			WHERE ?1 IN (0, id) AND ?2 IN ('', schedule)
-			  AND (?3 IS NULL OR id IN (SELECT run FROM run_tables WHERE name IN (SELECT value FROM json_each(?3))))
-			ORDER BY id DESC LIMIT ?4`,
-			[]any{filter.Run, filter.Schedule, names, max(filter.Limit, 1)}, []any{&run.ID, &run.Schedule, &started, &duration, &failOn},
-			func() error {
-				run.Report = &plan.Report{Started: time.UnixMicro(started).UTC(), Duration: time.Duration(duration) * time.Microsecond, FailOn: plan.ParseSeverity(failOn)}
-				runs = append(runs, run)
-				return nil
-			})
-		for i := 0; i < len(runs) && err == nil; i++ {
-			runs[i].Report.Tables, err = readTables(ctx, tx, runs[i].ID, names)
-		}
+		run.Report = &plan.Report{Started: time.UnixMicro(started).UTC(), Duration: time.Duration(duration) * time.Microsecond, FailOn: plan.ParseSeverity(failOn)}
+		run.Report.Tables, err = readTables(ctx, tx, run.ID, names)
 		return err
 	})
-	return runs, s.failure("read", err)
+	return run, err
 }
 
 // tableNames returns the names that match as a JSON list, or NULL for all.

@@ -50,11 +50,11 @@ func newJob(server *Server, schedule config.Schedule) *job {
 
 // restore takes up where the last process left off.
 func (j *job) restore(ctx context.Context) error {
-	runs, err := j.server.store.Runs(ctx, history.Filter{Schedule: j.schedule.Name})
-	if err != nil || len(runs) == 0 {
+	latest, err := j.server.store.Latest(ctx, history.Filter{Schedule: j.schedule.Name})
+	if err != nil || latest == nil {
 		return err
 	}
-	j.state.latest = &runs[0]
+	j.state.latest = latest
 	j.state.lastSuccess, err = j.server.store.LastSuccess(ctx, j.schedule.Name)
 	return err
 }

@@ -74,12 +74,12 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) serveRun(w http.ResponseWriter, r *http.Request) {
-	var runs []report.Run
+	var run *report.Run
 	var err error
 	if id, idErr := strconv.ParseInt(r.PathValue("id"), 10, 64); idErr == nil && id > 0 {
-		runs, err = s.store.Runs(r.Context(), history.Filter{Run: id})
+		run, err = s.store.Latest(r.Context(), history.Filter{Run: id})
 	}
-	if err == nil && len(runs) == 0 {
+	if err == nil && run == nil {
 		http.Error(w, "the history holds no such run", http.StatusNotFound)
 		return
 	}
@@ -87,11 +87,11 @@ func (s *Server) serveRun(w http.ResponseWriter, r *http.Request) {
 		if err != nil {
 			return err
 		}
-		trends, err := s.store.Trends(r.Context(), runs[0])
+		trends, err := s.store.Trends(r.Context(), *run)
 		if err != nil {
 			return err
 		}
-		return report.Page{Trends: trends, Caption: runs[0].Caption(), Home: "../"}.HTML(page, runs[0].Report)
+		return report.Page{Trends: trends, Caption: run.Caption(), Home: "../"}.HTML(page, run.Report)
 	})
 }
 

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="assay" tests="7" failures="2" errors="1" skipped="1" time="1.500">
+<testsuites name="assay" tests="7" failures="2" errors="1" time="1.500">
   <testsuite name="shop.orders" tests="3" failures="1" errors="0" skipped="0" timestamp="2026-01-02T03:04:05Z">
     <testcase classname="shop.orders" name="row_count">
       <system-out>rows: 10</system-out>
