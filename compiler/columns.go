@@ -112,6 +112,13 @@ func (s *scope) unlisted() []string {
 	return names
 }
 
+func (s *scope) headerDoubt() string {
+	if staged := s.subject.table.Staged; staged != nil {
+		return staged.HeaderDoubt
+	}
+	return ""
+}
+
 func judgeColumnsPresent(s *scope) (verdict, error) {
 	var f findings
 	var missing plan.List
@@ -122,11 +129,17 @@ func judgeColumnsPresent(s *scope) (verdict, error) {
 			f.fail(column.Advisory, "column %q is missing%s", column.Name, suggest.Hint(column.Name, unlisted))
 		}
 	}
+	if doubt := s.headerDoubt(); doubt != "" {
+		f.remark("%s", doubt)
+	}
 	return f.verdict("missing", missing), nil
 }
 
 func judgeNoUnexpectedColumns(s *scope) (verdict, error) {
 	var f findings
+	if doubt := s.headerDoubt(); doubt != "" {
+		return verdict{reason: doubt}, nil
+	}
 	unexpected := s.unlisted()
 	if len(unexpected) > 0 {
 		f.fail(false, "%s not in the contract: %s", wording.Counted(int64(len(unexpected)), "column is", "columns are"), quotedList(unexpected))

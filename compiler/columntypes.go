@@ -74,6 +74,12 @@ func (s *scope) requireConverted() error {
 		return nil
 	}
 	names := slices.Concat(s.Spec.where.names(), s.check.where.names(), s.check.sql.names())
+	for _, name := range names {
+		// Left as text, the engine would cast it in the user's SQL, and so choose one of the readings.
+		if stored := s.subject.find(name); stored != nil && stored.Written != nil && stored.Written.Ambiguous {
+			return mismatchf("column %q: %s", name, stored.Written.Doubt)
+		}
+	}
 	if !s.check.countsRows {
 		names = append(names, s.check.columns...)
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -65,8 +67,8 @@ func decodeFile(fields Fields, vars Vars) *schema.File {
 	if file.Format = format; format == schema.Parquet && fields.Get("csv").Present() {
 		fields.Key("csv").Errorf("csv does not apply to a Parquet file")
 	}
-	if csv := file.CSV; format == schema.JSONLines && (csv.Delimiter+csv.Encoding != "" || csv.Skip != nil || csv.NullValues != nil) {
-		fields.Key("csv").Errorf("of csv, only date_format and the separators of numbers apply to JSON Lines")
+	if csv := file.CSV; format == schema.JSONLines && (csv.Delimiter != "" || csv.Skip != nil || csv.NullValues != nil) {
+		fields.Key("csv").Errorf("of csv, only encoding, date_format and the separators of numbers apply to JSON Lines")
 	}
 	return file
 }
@@ -83,7 +85,10 @@ func decodeCSV(node Node) schema.CSVOptions {
 	if options.DateFormat != "" && !strings.Contains(options.DateFormat, "%") {
 		fields.Get("date_format").Errorf(`date_format is written with %% codes, as in "%%d/%%m/%%Y"`)
 	}
-	if t := options.ThousandsSeparator; t != "" && (t == options.DecimalSeparator || t == "." && options.DecimalSeparator == "") {
+	if options.ThousandsSeparator == "." && options.DecimalSeparator == "" {
+		options.DecimalSeparator = ","
+	}
+	if t := options.ThousandsSeparator; t != "" && t == options.DecimalSeparator {
 		fields.Get("thousands_separator").Errorf("thousands_separator must differ from decimal_separator")
 	}
 	if skip := fields.Get("skip"); skip.Present() {
@@ -115,13 +120,21 @@ func character(node Node) string {
 	return text
 }
 
+// decodeEncoding gives each encoding one name. Stored watermarks are keyed by it, so those in the map must not change.
 func decodeEncoding(node Node) string {
 	text := node.Text()
-	encoding, known := map[string]string{
+	name, known := map[string]string{
 		"": "", "utf8": "utf-8", "utf16": "utf-16", "utf16le": "utf-16", "latin1": "latin-1", "iso88591": "latin-1",
 	}[strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(text))]
-	if !known {
-		node.Errorf("encoding must be one of utf-8, utf-16, latin-1, not %q", text)
+	if known {
+		return name
 	}
-	return encoding
+	encoding, err := htmlindex.Get(text)
+	if err == nil {
+		name, err = htmlindex.Name(encoding)
+	}
+	if err != nil {
+		node.Errorf("encoding must be a WHATWG name, such as utf-8, utf-16, windows-1252 or shift_jis, not %q", text)
+	}
+	return name
 }

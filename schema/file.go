@@ -44,10 +44,22 @@ type CSVOptions struct {
 	ThousandsSeparator string
 	// DateFormat is a strptime format such as %d/%m/%Y.
 	DateFormat string
+	// Encoding is a WHATWG name, or latin-1.
 	Encoding   string
 	NullValues []string
 	// Skip is the number of lines above the header.
 	Skip *int
+}
+
+// Charset returns the WHATWG name of the encoding, or "" for UTF-8.
+func (o CSVOptions) Charset() string {
+	switch o.Encoding {
+	case "utf-8":
+		return ""
+	case "latin-1":
+		return "windows-1252"
+	}
+	return o.Encoding
 }
 
 // FileUse is a file together with what a contract wants from it.
@@ -71,6 +83,8 @@ type Staged struct {
 	Setup string
 	// Notes tell of lines that are not rows, such as a title above the header.
 	Notes []string
+	// HeaderDoubt says why the line that was taken for the header may be a row. The columns then lack its names.
+	HeaderDoubt string
 }
 
 // Written describes a column of a text file, whose values may not all be of the column's type.
@@ -82,4 +96,6 @@ type Written struct {
 	Declared bool
 	// Doubt names a likely reason why values did not convert, and the setting that would settle it.
 	Doubt string
+	// Ambiguous is true if the values are numbers that can be read in two ways.
+	Ambiguous bool
 }

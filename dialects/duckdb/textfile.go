@@ -2,7 +2,6 @@ package duckdb
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/assay-sql/assay/schema"
@@ -14,8 +13,10 @@ type Reading struct {
 	Type    schema.Type
 	Options schema.CSVOptions
 	Dates   DateSpelling
-	// InJSON is true if the text came from a JSON value, and has lost its quotes if that was a string.
-	InJSON bool
+	// IsString is set if the text came from a JSON value. It is SQL that is true if that was a string, now without quotes.
+	IsString string
+	// Ambiguous refuses a number with a point, which could as well group its digits.
+	Ambiguous bool
 	// Guessing refuses whatever would change the text's meaning if the type were only a guess:
 	// a leading zero, a zone, or a 1 for true.
 	Guessing bool
@@ -45,25 +46,54 @@ var (
 	timeFormats = []string{"", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"}
 )
 
-const anyObject = "any object"
+// These families demand more of a value than the type that stands in for them. They are kept as its Variant.
+const (
+	anyObject  = "any object"
+	anyInteger = "any integer"
+)
 
 // TextFileType resolves a contract's type for a text file, where a length can be checked though the engine keeps none.
 func TextFileType(declared schema.Type) schema.Type {
-	if strings.EqualFold(declared.Name, anyObject) {
-		t := declared.Widest()
-		t.Variant = anyObject
+	widest := declared.Widest()
+	if family := strings.ToLower(declared.Name); family == anyObject || family == anyInteger {
+		widest.Variant = family
+		return widest
+	}
+	if t := schema.Vocabulary(nil).Resolve(widest); t.Kind == schema.Text || t.Kind == schema.FixedText || t.Kind == schema.Float {
 		return t
 	}
-	declared = declared.Widest()
-	if t := schema.Vocabulary(nil).Resolve(declared); t.Kind == schema.Text || t.Kind == schema.FixedText || t.Kind == schema.Float {
-		return t
+	t := types.Resolve(widest)
+	if t.Kind == schema.Array && len(t.Fields) == 1 && len(declared.Fields) == 1 {
+		t.Fields = []schema.Field{{Type: TextFileType(declared.Fields[0].Type)}}
 	}
-	return types.Resolve(declared)
+	return t
 }
 
 // Convert returns an expression that is the value of text, or NULL if text is not a value of the type.
 // For a type that text cannot be held to, it returns text itself and false.
 func (r Reading) Convert(text string) (string, bool) {
+	value, ok := r.convertText(text)
+	if right := r.RightJSONType(); ok && right != "" {
+		value = when(right, value)
+	}
+	return value, ok
+}
+
+// RightJSONType is true where a JSON value is a string and should be, or is none and should not be. Its text then
+// tells the other types apart. It is "" if either will do.
+func (r Reading) RightJSONType() string {
+	switch t := r.Type; {
+	case r.IsString == "", t.Kind == schema.Unknown, t.Kind == schema.Other, t.Kind == schema.Text && r.Guessing:
+		return ""
+	case t.Variant == anyInteger, t.Variant == anyObject, t.Kind == schema.Integer, t.Kind == schema.Float, t.Kind == schema.Boolean, t.Kind == schema.Array:
+		return "NOT " + r.IsString
+	case t.Kind == schema.Decimal, t.Kind == schema.JSON, t.Kind.IsInstant() && r.Options.DateFormat != "":
+		return ""
+	}
+	return r.IsString
+}
+
+func (r Reading) convertText(text string) (string, bool) {
 	t := r.Type
 	switch t.Kind {
 	case schema.Unknown:
@@ -78,7 +108,7 @@ func (r Reading) Convert(text string) (string, bool) {
 	case schema.Integer, schema.Decimal, schema.Float:
 		return r.number(text)
 	case schema.Boolean:
-		if r.Guessing {
+		if r.Guessing || r.IsString != "" {
 			return when("lower("+text+") IN ('true', 'false')", tryCast(text, "BOOLEAN")), true
 		}
 		return tryCast("trim("+text+")", "BOOLEAN"), true
@@ -102,21 +132,25 @@ type Canonical struct {
 	to string
 	// like leaves out what the engine can spell but Convert refuses, such as infinity.
 	like string
+	// jsonType is the reading's RightJSONType.
+	jsonType string
 }
 
 // Canonical returns false unless Convert would read every such value as the engine does.
 func (r Reading) Canonical() (Canonical, bool) {
+	jsonType := r.RightJSONType()
 	switch t := r.Type; {
+	case r.Ambiguous:
 	case t.Kind == schema.Date && r.Options.DateFormat == "":
-		return Canonical{"DATE", "____-__-__"}, true
+		return Canonical{"DATE", "____-__-__", jsonType}, true
 	case t.Kind == schema.Timestamp && r.Options.DateFormat == "":
 		if digits, ok := t.Param(0); ok && digits < 6 {
-			return Canonical{"TIMESTAMP", "____-__-__ __:__:__"}, true
+			return Canonical{"TIMESTAMP", "____-__-__ __:__:__", jsonType}, true
 		}
-		return Canonical{"TIMESTAMP", "____-__-__ __:%"}, true
+		return Canonical{"TIMESTAMP", "____-__-__ __:%", jsonType}, true
 	case t.Kind == schema.Integer, t.Kind == schema.Decimal:
 		to, ok := exactType(t)
-		return Canonical{to: to}, ok && (t.Kind == schema.Integer || r.Options.ThousandsSeparator == "" && r.Options.DecimalSeparator != ",")
+		return Canonical{to: to, jsonType: jsonType}, ok && (t.Kind == schema.Integer || r.Options.ThousandsSeparator == "" && r.Options.DecimalSeparator != ",")
 	}
 	return Canonical{}, false
 }
@@ -129,6 +163,9 @@ func (c Canonical) branch(text string) string {
 	if c.like != "" {
 		condition += " AND " + text + " LIKE '" + c.like + "'"
 	}
+	if c.jsonType != "" {
+		condition += " AND " + c.jsonType
+	}
 	return "WHEN " + condition + " THEN " + tryCast(text, c.to)
 }
 
@@ -139,78 +176,6 @@ func tryCast(text, to string) string { return "TRY_CAST(" + text + " AS " + to +
 
 func matches(text, pattern string) string {
 	return "regexp_full_match(" + text + ", " + Dialect{}.String(pattern) + ")"
-}
-
-// finestScale is that of a decimal for which none is given.
-const finestScale = 18
-
-func digitsOf(decimal schema.Type) (precision, scale int) {
-	precision, sized := decimal.Param(0)
-	if !sized {
-		return 38, finestScale
-	}
-	scale, _ = decimal.Param(1)
-	return precision, scale
-}
-
-// exactType names the engine's type for an integer or a decimal, if it has one.
-func exactType(t schema.Type) (string, bool) {
-	if t.Kind == schema.Integer {
-		return strings.ToUpper(t.Name), t.Bits != 24 && t.Bits <= 128
-	}
-	precision, scale := digitsOf(t)
-	return fmt.Sprintf("DECIMAL(%d,%d)", precision, scale), t.Kind == schema.Decimal && precision <= 38 && scale >= 0
-}
-
-func (r Reading) number(text string) (string, bool) {
-	digits, point, plain := `\d+`, `\.`, text
-	if r.Guessing {
-		digits = `(0|[1-9]\d*)`
-	}
-	if separator := r.Options.ThousandsSeparator; separator != "" {
-		digits = `(` + digits + `|[1-9]\d{0,2}(` + regexp.QuoteMeta(separator) + `\d{3})+)`
-		plain = "replace(" + plain + ", " + Dialect{}.String(separator) + ", '')"
-	}
-	if r.Options.DecimalSeparator == "," {
-		point, plain = ",", "replace("+plain+", ',', '.')"
-	}
-	t := r.Type
-	to, exact := exactType(t)
-	var pattern, exponent string
-	switch {
-	case t.Kind == schema.Float:
-		pattern = `(` + digits + `(` + point + `\d*)?|` + point + `\d+)([eE][+-]?\d+)?|(?i:nan|inf|infinity)`
-		to = map[int]string{32: "FLOAT", 64: "DOUBLE"}[t.Bits]
-	case exact && t.Kind == schema.Integer:
-		pattern = digits + `(` + point + `0*)?`
-		if r.Guessing {
-			pattern = digits
-		}
-	case exact:
-		_, scale := digitsOf(t)
-		fraction := fmt.Sprintf(`%s\d{0,%d}0*`, point, scale)
-		pattern = digits + `(` + fraction + `)?|` + fraction
-		if !r.Guessing && scale < finestScale {
-			// With an exponent the digits alone do not show whether the cast would round.
-			exponent = " WHEN " + matches(text, `\s*[+-]?\d(`+point+`\d+)?[eE](\+?\d+|-0?\d)\s*`) +
-				" AND " + tryCast(plain, to) + " = " + tryCast(plain, fmt.Sprintf("DECIMAL(38,%d)", finestScale)) + " THEN " + tryCast(plain, to)
-		}
-	default:
-		return text, false
-	}
-	wellFormed := "WHEN " + matches(text, `\s*[+-]?(`+pattern+`)\s*`) + " THEN " + tryCast(plain, to)
-	if canonical, ok := r.Canonical(); ok {
-		wellFormed = canonical.branch(text) + " " + wellFormed
-	}
-	if t.Kind == schema.Float {
-		// The cast makes a number that is too large infinite, and a guess must not round one that is too long.
-		unfit := "isinf(" + tryCast(plain, to) + ") AND NOT " + text + " ILIKE '%inf%'"
-		if r.Guessing {
-			unfit += " OR " + matches(text, `[^1-9]*[1-9]([.,]?\d){18,}\s*`)
-		}
-		wellFormed = "WHEN " + unfit + " THEN NULL " + wellFormed
-	}
-	return "CASE " + wellFormed + exponent + " END", true
 }
 
 func (r Reading) instant(text string) string {
@@ -263,8 +228,8 @@ func (r Reading) json(text string) string {
 	switch {
 	case r.Type.Variant == anyObject:
 		return when("json_type("+valid+") = 'OBJECT'", valid)
-	case r.InJSON:
-		return "COALESCE(" + valid + ", to_json(" + text + "))"
+	case r.IsString != "":
+		return "CASE WHEN " + r.IsString + " THEN to_json(" + text + ") ELSE " + valid + " END"
 	default:
 		return valid
 	}
@@ -280,11 +245,11 @@ func (r Reading) array(text string) (string, bool) {
 	if len(r.Type.Fields) == 0 {
 		return when(isArray, elements), true
 	}
-	r.Type = r.Type.Fields[0].Type
-	element, ok := r.Convert("element")
+	r.Type, r.IsString = r.Type.Fields[0].Type, "(json_type(element) = 'VARCHAR')"
+	element, ok := r.Convert("json_extract_string(element, '$')")
 	if !ok {
 		return text, false
 	}
-	converted := "list_transform(" + elements + ", lambda element: " + element + ")"
+	converted := "list_transform(json_extract(" + text + ", '$[*]'), lambda element: " + element + ")"
 	return when(isArray, when("list_count("+converted+") = list_count("+elements+")", converted)), true
 }

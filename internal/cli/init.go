@@ -189,6 +189,9 @@ func notFound(cmd *cobra.Command, found runner.Description) error {
 		if found.Fault.Cause != nil {
 			report.Causes(cmd.ErrOrStderr(), []plan.TableReport{{Table: found.Subject.String(), Results: []plan.Result{{Name: "table_exists", Fault: found.Fault}}}})
 		}
+		if strings.Contains(found.Fault.Message, "csv: {") {
+			return incomplete(fmt.Errorf("%s: %w (for init, as --csv key=value)", found.Subject, found.Fault))
+		}
 		return incomplete(fmt.Errorf("%s: %w", found.Subject, found.Fault))
 	case found.Subject.File != nil:
 		return fmt.Errorf("there is no file %s", found.Subject)

@@ -67,6 +67,7 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 		return nil, &plan.Fault{Kind: plan.SignIn, Message: "there is no such database file", Cause: err}
 	}
 	c := &conn{spill: filepath.Join(os.TempDir(), runner.Tag+"-"+rand.Text()), paths: map[string][]string{}}
+	c.loaded, c.copies, c.refused = map[string]*loadedText{}, map[tidying]string{}, map[string]bool{}
 	config := url.Values{
 		"autoinstall_known_extensions": {"false"}, "autoload_known_extensions": {"false"}, "allow_persistent_secrets": {"false"},
 		"temp_directory": {c.spill}, "custom_user_agent": {runner.Tag},
@@ -101,6 +102,8 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 	}
 	statements = append(statements,
 		"SET GLOBAL TimeZone = 'UTC'",
+		// Views and macros that DuckDB 1 stored write their lambdas as x -> x + 1.
+		"SET GLOBAL lambda_syntax = 'ENABLE_SINGLE_ARROW'",
 		"SET allowed_paths = "+list(allowed), "SET allowed_directories = "+list(s.options["allow"]),
 		"SET enable_external_access = false", "SET lock_configuration = true")
 	if _, err := c.db.ExecContext(ctx, strings.Join(statements, "; ")); err != nil {
@@ -147,6 +150,9 @@ type conn struct {
 	staging sync.Mutex
 	loaded  map[string]*loadedText
 	names   map[string]bool
+	// copies holds the paths of the tidy copies in spill, and refused the globs that the engine could read only as those.
+	copies  map[tidying]string
+	refused map[string]bool
 }
 
 // Query prepares the statement first, since the driver would otherwise run as many as the text holds.

@@ -50,16 +50,30 @@ func (e *earlyColumn) written(text string) string {
 	return "COALESCE(" + text + ", CAST(" + quote(e.name) + " AS VARCHAR))"
 }
 
+// readsAs reports whether the values were converted as a column wants them.
+func (e *earlyColumn) readsAs(column *textColumn) bool {
+	cast, ok := column.reading.Canonical()
+	return ok && cast == e.cast
+}
+
+// written is a column's text, wherever in the table it is kept.
+func (t *loadedText) written(name string) string {
+	if early := t.early[name]; early != nil {
+		return early.written(quote(name))
+	}
+	return quote(name)
+}
+
 // reuseEarly gives columns their early values, and returns the relation to read them from. In it, a column that was
 // loaded for another contract, which reads it in another way, has all its text back.
 func (t *loadedText) reuseEarly(columns []*textColumn) string {
 	var restored []string
 	for _, column := range columns {
 		early := t.early[column.name]
-		if cast, ok := column.reading.Canonical(); early != nil && ok && cast == early.cast {
+		if early != nil && early.readsAs(column) {
 			column.early = early
 		} else if early != nil {
-			restored = append(restored, early.written(quote(column.name))+" AS "+quote(column.name))
+			restored = append(restored, t.written(column.name)+" AS "+quote(column.name))
 		}
 	}
 	if len(restored) == 0 {

@@ -82,7 +82,7 @@ func chooseLayout(head string, use schema.FileUse) (layout, error) {
 	}
 	var best layout
 	var bestScore []int
-	var above []record
+	var above, table []record
 	named := sortedLower(use.Named)
 	for _, delimiter := range delimiters {
 		records := splitHead(head, delimiter, named)
@@ -100,29 +100,101 @@ func chooseLayout(head string, use schema.FileUse) (layout, error) {
 		}
 		score := []int{header.named, min(len(header.cells), 2), regular, len(header.cells)}
 		if slices.Compare(score, bestScore) > 0 {
-			best, bestScore, above = layout{delimiter: delimiter, skip: header.line - 1, header: header.cells}, score, records[:at]
+			best, bestScore = layout{delimiter: delimiter, skip: header.line - 1, header: header.cells}, score
+			above, table = records[:at], records[at:]
 		}
 	}
 	if line, ok := rowAmong(above, len(best.header), bestScore[0] > 0); ok {
 		return best, fmt.Errorf("seems to have its header on line %d, but line %d looks like a row too: set csv: {skip: N} to the number of lines above the header", best.skip+1, line)
 	}
-	if use.CSV.Delimiter == "" && isAlwaysSpaced(strings.SplitN(head, "\n", best.skip+1)[best.skip], best.delimiter) {
-		best.delimiter += " "
+	// A spreadsheet pads a title to the table's width, which is also how a header with empty cells looks.
+	padded := slices.IndexFunc(above, func(r record) bool { return len(r.cells) >= len(best.header) })
+	if padded >= 0 && table[0].named == 0 && !startsWithHeader(table) {
+		return best, fmt.Errorf("could have its header on line %d or on line %d: set csv: {skip: %d} or {skip: %d}", above[padded].line, best.skip+1, above[padded].line-1, best.skip)
 	}
-	for i, name := range best.header {
-		if name == "" {
-			best.header[i] = fmt.Sprint(unnamedPrefix, i+1)
-		}
+	best.spaced = isSpaced(strings.SplitN(head, "\n", best.skip+1)[best.skip], best.delimiter)
+	for i, cell := range best.header {
+		best.header[i] = columnName(cell, i)
 	}
 	return best, nil
 }
 
 var quotedText = regexp.MustCompile(`"[^"]*"`)
 
-// isAlwaysSpaced reports whether a space follows every delimiter, the header's too, as when rows are typed by hand.
-func isAlwaysSpaced(rows, delimiter string) bool {
-	rows = quotedText.ReplaceAllString(rows, "x")
-	return strings.Contains(rows, delimiter) && strings.Count(rows, delimiter) == strings.Count(rows, delimiter+" ")
+// isSpaced reports whether a space follows most delimiters, in the header too, as when rows are typed by hand.
+// A quoted or an empty cell says nothing against that.
+func isSpaced(rows, delimiter string) bool {
+	count := func(text string) (spaced, bare int) {
+		for _, rest := range strings.Split(text, delimiter)[1:] {
+			if strings.HasPrefix(rest, " ") {
+				spaced++
+			} else if rest != "" && rest[0] != '"' && rest[0] != '\n' {
+				bare++
+			}
+		}
+		return spaced, bare
+	}
+	rows = quotedText.ReplaceAllString(rows, `"`)
+	header, _, _ := strings.Cut(rows, "\n")
+	spacedNames, bareNames := count(header)
+	spaced, bare := count(rows)
+	return spacedNames >= bareNames && spaced > 0 && spaced >= bare
+}
+
+// valueLike matches what is seldom a column's name: a number, a date or an e-mail address.
+var valueLike = regexp.MustCompile(`^[+-]?\d[^\pL]*(T\d.*)?$|.@.`)
+
+// looksLikeRow is true for cells among which is such a value, or a repeat.
+func looksLikeRow(cells []string) bool {
+	return slices.ContainsFunc(cells, valueLike.MatchString) || len(slices.Compact(sortedLower(cells))) < len(cells)
+}
+
+// startsWithHeader reports whether the first record stands out from the others: it holds only words, and some
+// column below it only values.
+func startsWithHeader(records []record) bool {
+	if slices.ContainsFunc(records[0].cells, valueLike.MatchString) {
+		return false
+	}
+	for i, name := range records[0].cells {
+		values, words := 0, 0
+		for _, r := range records[1:] {
+			if i < len(r.cells) && valueLike.MatchString(r.cells[i]) {
+				values++
+			} else if i < len(r.cells) && r.cells[i] != "" {
+				words++
+			}
+		}
+		if name != "" && values > 0 && words == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func namesAny(header, names []string) bool {
+	names = sortedLower(names)
+	return slices.ContainsFunc(header, func(cell string) bool {
+		_, found := slices.BinarySearch(names, strings.ToLower(cell))
+		return found
+	})
+}
+
+// shownNames returns the names that a header's columns get in SQL and in reports. A line that the contract does not
+// confirm as the header may be a row, whose cells must stay in the file, so those are named by their place in the
+// first file's header.
+func shownNames(header, firstHeader []string, use schema.FileUse) []string {
+	wantsAll := use.InferAll && len(use.Named) == 0
+	if wantsAll || namesAny(header, use.Named) || namesAny(header, use.Inferred) && !looksLikeRow(header) {
+		return header
+	}
+	names := slices.Clone(header)
+	for i, cell := range header {
+		if !isUnnamed(cell) && !namesAny([]string{cell}, use.Inferred) {
+			place := slices.IndexFunc(firstHeader, func(other string) bool { return strings.EqualFold(cell, other) })
+			names[i] = fmt.Sprintf("(column %d)", place+1)
+		}
+	}
+	return names
 }
 
 // rowAmong looks above a header for a line that may be part of a table, and not a title.

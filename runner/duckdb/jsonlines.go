@@ -3,34 +3,121 @@
 package duckdb
 
 import (
+	"bytes"
 	"context"
-	"slices"
+	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/assay-sql/assay/schema"
 )
 
-// readJSONLines finds the keys on every line, where the engine would look at a sample.
-func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []string) (*loadedText, string, error) {
-	shapes, err := c.rows(ctx, `SELECT unnest(keys) FROM (
-		SELECT CASE WHEN json_type(json) = 'OBJECT' THEN json_keys(json) ELSE [NULL] END AS keys, COUNT(*) AS lines
-		FROM read_ndjson_objects(`+list(paths)+`) GROUP BY keys ORDER BY lines DESC, keys)`)
+// readJSONLines returns the query that reads each value as text, and beside it whether it is a JSON string.
+func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []string, refused bool) (*loadedText, string, error) {
+	files, readable := make([]textFile, len(paths)), make([]string, len(paths))
+	for i, path := range paths {
+		files[i] = textFile{path, use.CSV.Charset()}
+		first, _, err := files[i].findRow(ctx, 1)
+		if err != nil {
+			return nil, "", err
+		}
+		if first == 0 {
+			return nil, "", malformed(nil, "%s is empty, so it has no columns", path)
+		}
+		if readable[i], err = c.readable(ctx, tidying{textFile: files[i]}, refused); err != nil {
+			return nil, "", err
+		}
+	}
+	objects := "read_ndjson_objects(" + list(readable) + ", hive_partitioning = false)"
+	keys, ok, err := c.keysOf(ctx, objects)
 	if err != nil {
-		return nil, "", explainReadError(err)
+		return nil, "", err
 	}
-	text := &loadedText{}
+	if !ok {
+		return nil, "", c.blameLine(ctx, files, readable)
+	}
+	text := &loadedText{isString: map[string]string{}}
+	if len(keys) == 0 {
+		keys = []string{""} // a table needs a column, and an empty one without a name is dropped later
+	}
+	for i, key := range keys {
+		text.columns = append(text.columns, columnName(key, i))
+	}
+	var pointers, selected []string
+	for i, name := range text.columns {
+		pointers = append(pointers, "/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(keys[i]))
+		value := fmt.Sprintf("texts[%d]", i+1)
+		if isUnnamed(name) {
+			value = "NULLIF(" + value + ", '')"
+		}
+		text.isString[name] = quote(text.spare(name + ": is a string"))
+		selected = append(selected, fmt.Sprintf("%s AS %s, types[%d] = 'VARCHAR' AS %s", value, quote(name), i+1, text.isString[name]))
+	}
+	return text, fmt.Sprintf("SELECT\n  %s\nFROM (SELECT json_extract_string(json, %[2]s) AS texts,\n  json_type(json, %[2]s) AS types\nFROM %s)",
+		strings.Join(selected, ",\n  "), list(pointers), objects), nil
+}
+
+// keysOfLine is NULL unless the line is an object.
+const keysOfLine = "CASE WHEN json_type(json) = 'OBJECT' THEN json_keys(json) END"
+
+// isBadShape is true for a line that is no object, or that repeats a key.
+const isBadShape = "keys IS NULL OR len(keys) <> list_unique(keys)"
+
+// keysOf finds the keys on every line, where the engine would look at a sample. It returns false if a line is bad.
+func (c *conn) keysOf(ctx context.Context, objects string) ([]string, bool, error) {
+	rows, err := c.rows(ctx, `SELECT unnest(CASE WHEN `+isBadShape+` THEN [NULL] ELSE keys END) FROM (
+		SELECT `+keysOfLine+` AS keys, COUNT(*) AS lines FROM `+objects+` GROUP BY keys ORDER BY lines DESC, keys)`)
+	if isBadInput(err) {
+		return nil, false, nil
+	}
+	var keys []string
 	seen := map[string]bool{}
-	for _, row := range shapes {
+	for _, row := range rows {
 		if row[0].Null {
-			return nil, "", malformed(nil, "a line is not a JSON object: JSON Lines has one object on each line")
+			return nil, false, nil
 		}
-		if !seen[row[0].Text] {
-			seen[row[0].Text], text.columns = true, append(text.columns, row[0].Text)
+		if key := row[0].Text; !seen[key] {
+			seen[key], keys = true, append(keys, key)
 		}
 	}
-	if len(text.columns) == 0 {
-		// With no line to show a key, the file is an empty table of whatever columns are asked for.
-		text.columns = append(slices.Compact(slices.Sorted(slices.Values(use.Named))), unnamedPrefix+"1")
-		text.notes = []string{"no line shows a key, so the columns are taken to be the contract's"}
+	return keys, true, err
+}
+
+// blameLine finds the first bad line. The engine's own errors give the wrong number.
+func (c *conn) blameLine(ctx context.Context, files []textFile, readable []string) error {
+	const complaint = "is not one whole JSON object with distinct keys: JSON Lines has one on each line"
+	for i, file := range files {
+		rows, err := c.rows(ctx, `SELECT COALESCE(min(ordinality), 0) FROM (SELECT ordinality, `+keysOfLine+` AS keys
+			FROM read_ndjson_objects(`+literal(readable[i])+`, ignore_errors = true) WITH ORDINALITY) WHERE `+isBadShape)
+		if err != nil {
+			return explainReadError(err)
+		}
+		row, _ := rows[0][0].Count()
+		if row == 0 {
+			continue
+		}
+		number, line, err := file.findRow(ctx, row)
+		switch {
+		case err != nil:
+			return err
+		case !utf8.Valid(line) || bytes.ContainsRune(line, 0):
+			return notText(file, number, line)
+		}
+		return malformed(nil, "line %d of %s %s", number, file.path, complaint)
 	}
-	return text, "SELECT * FROM read_json(" + list(paths) + ", format = 'newline_delimited', hive_partitioning = false, columns = " + asText(text.columns) + ")", nil
+	return malformed(nil, "a line %s", complaint)
+}
+
+// findRow returns the nth line that is not blank, and its number, which is 0 if there are not that many.
+func (f textFile) findRow(ctx context.Context, n int64) (found int, text []byte, err error) {
+	err = f.lines(ctx, func(number int, line []byte) bool {
+		if len(bytes.Trim(line, " \t\r\n\v\f")) > 0 {
+			n--
+		}
+		if n == 0 {
+			found, text = number, bytes.Clone(line)
+		}
+		return n > 0
+	})
+	return found, text, err
 }

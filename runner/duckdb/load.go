@@ -4,12 +4,14 @@ package duckdb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -21,22 +23,46 @@ type loadedText struct {
 	early   map[string]*earlyColumn
 	// padded is true if rows in which every cell is empty are no rows.
 	padded bool
-	setup  string
-	notes  []string
+	// commas is true if commas separate the fields in all the files.
+	commas bool
+	// isString names, for each column of JSON Lines, the column that is true where its value is a JSON string.
+	isString map[string]string
+	// headerDoubt is set if the header has none of the columns that the contract names.
+	headerDoubt string
+	setup       string
+	notes       []string
 }
 
-// load parses a file once, however many contracts read it.
+// load lets the engine try the files as they lie, which is quickest. It refuses some that are only untidy, as when
+// CRLF and LF are mixed, so the verdict is that on their tidy copies.
 func (c *conn) load(ctx context.Context, use schema.FileUse, paths []string) (*loadedText, error) {
+	text, err := c.parse(ctx, use, paths, c.refused[use.Path])
+	if isMalformed(err) && !c.refused[use.Path] {
+		text, err = c.parse(ctx, use, paths, true)
+		c.refused[use.Path] = err == nil
+	}
+	if fault, ok := errors.AsType[*plan.Fault](err); ok {
+		for original, path := range c.copies {
+			fault.Message = strings.ReplaceAll(fault.Message, path, original.path)
+		}
+	}
+	return text, err
+}
+
+// parse reads a file once, however many contracts ask for it in the same way.
+func (c *conn) parse(ctx context.Context, use schema.FileUse, paths []string, refused bool) (*loadedText, error) {
 	read := c.readCSV
 	if use.Format == schema.JSONLines {
 		read = c.readJSONLines
 	}
-	text, query, err := read(ctx, use, paths)
+	text, query, err := read(ctx, use, paths, refused)
 	if err != nil {
 		return nil, err
 	}
 	if known := c.loaded[query]; known != nil {
-		return known, nil
+		shared := *known
+		shared.headerDoubt = text.headerDoubt
+		return &shared, nil
 	}
 	for i, name := range text.columns {
 		if slices.ContainsFunc(text.columns[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
@@ -44,7 +70,7 @@ func (c *conn) load(ctx context.Context, use schema.FileUse, paths []string) (*l
 		}
 	}
 	text.table = c.freshName(use.Path + " as written")
-	text.setup = "CREATE TABLE IF NOT EXISTS " + text.table + " AS\n" + text.convertEarly(query, text.declaredAs(use))
+	text.setup = c.describeCopies(query) + "CREATE TABLE IF NOT EXISTS " + text.table + " AS\n" + text.convertEarly(query, text.declaredAs(use))
 	_, err = c.db.ExecContext(ctx, text.setup)
 	if err != nil && blankLineError.MatchString(err.Error()) {
 		err = c.loadPastBlankLines(ctx, text)
@@ -55,9 +81,6 @@ func (c *conn) load(ctx context.Context, use schema.FileUse, paths []string) (*l
 	if err := c.takeStock(ctx, text); err != nil {
 		return nil, err
 	}
-	if c.loaded == nil {
-		c.loaded = map[string]*loadedText{}
-	}
 	c.loaded[query] = text
 	return text, nil
 }
@@ -67,7 +90,7 @@ var blankLineError = regexp.MustCompile(`Original Line:[ \t\r\n]*\nExpected Numb
 // loadPastBlankLines is for a file with lines of only spaces, which the engine takes for short rows. It has the
 // engine set every bad line aside, and then insists that all of those were blank.
 func (c *conn) loadPastBlankLines(ctx context.Context, text *loadedText) error {
-	text.setup = strings.ReplaceAll(text.setup, "\n  "+fixedOptions(schema.CSVOptions{}), "\n  store_rejects = true, "+fixedOptions(schema.CSVOptions{}))
+	text.setup = strings.ReplaceAll(text.setup, "\n  "+fixedOptions, "\n  store_rejects = true, "+fixedOptions)
 	rows, err := c.rows(ctx, "DROP TABLE IF EXISTS temp.reject_errors; DROP TABLE IF EXISTS temp.reject_scans; "+text.setup+`;
 		SELECT min(line) FILTER (regexp_matches(csv_line, '\S')), COUNT(DISTINCT (scan_id, file_id, line)) FROM temp.reject_errors`)
 	if err != nil {

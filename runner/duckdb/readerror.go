@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
 	"strings"
@@ -11,10 +12,20 @@ import (
 )
 
 var (
-	errorLine   = regexp.MustCompile(`(?:on Line:|in line) (\d+)`)
+	errorLine   = regexp.MustCompile(`on Line: (\d+)`)
 	errorFile   = regexp.MustCompile(`(?m)^  file = (.*)$|in file "(.*?)"`)
 	errorFields = regexp.MustCompile(`Expected Number of Columns: (\d+) Found: (\d+)`)
 )
+
+const encodingAdvice = "set csv: {encoding: windows-1252} if Excel saved it, or else name the encoding that it has"
+
+// notText is for a line that is not UTF-8 once decoded, or that holds a NUL.
+func notText(file textFile, number int, line []byte) error {
+	if bytes.ContainsRune(line, 0) {
+		return malformed(nil, "line %d of %s is not text: if it is UTF-16, set csv: {encoding: utf-16le} or utf-16be", number, file.path)
+	}
+	return malformed(nil, "line %d of %s is not UTF-8: %s", number, file.path, encodingAdvice)
+}
 
 // explainReadError puts a reader's complaint into our own words, since its own quote the offending line.
 func explainReadError(err error) error {
@@ -31,16 +42,14 @@ func explainReadError(err error) error {
 	switch fields := errorFields.FindStringSubmatch(message); {
 	case fields != nil:
 		return malformed(err, "%s does not have the header's %s fields; if the header or the separator was mistaken, set csv: {skip: N} or csv: {delimiter: X}", place, fields[1])
-	case strings.Contains(message, "encoded"), strings.Contains(message, "UTF-16"), strings.Contains(message, "unicode"):
-		return malformed(err, "%s is not in the encoding expected: set csv: {encoding: latin-1} or utf-16, or save it as UTF-8", place)
+	case strings.Contains(message, "Invalid unicode"):
+		return malformed(err, "%s is not UTF-8: %s", place, encodingAdvice)
 	case strings.Contains(message, "Maximum line size"):
 		return malformed(err, "%s is longer than 2 MB, or has a quote that does not close", place)
 	case strings.Contains(message, "unterminated quote"):
 		return malformed(err, "%s has a quote that does not close, or text after a closing quote", place)
 	case strings.Contains(message, "state machine"):
-		return malformed(err, "%s has a stray quote, or ends in another way than the lines before it (CRLF and LF mixed)", place)
-	case strings.Contains(message, "JSON"):
-		return malformed(err, "%s is not one whole JSON object with distinct keys", place)
+		return malformed(err, "%s has a stray quote", place)
 	default:
 		return malformed(err, "%s could not be parsed", place)
 	}

@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	duckdb "github.com/duckdb/duckdb-go/v2"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
@@ -54,20 +54,10 @@ func vet(path string) error {
 		return nil
 	}
 	// The engine takes the end of a file that was cut short for the end of its rows.
-	file, err := os.Open(path)
-	if err != nil {
+	return unpack(path, func(content *bufio.Reader) error {
+		_, err := io.Copy(io.Discard, content)
 		return err
-	}
-	defer file.Close()
-	decoder, err := zstd.NewReader(file)
-	if err != nil {
-		return err
-	}
-	defer decoder.Close()
-	if _, err := io.Copy(io.Discard, decoder); err != nil {
-		return malformed(err, "%s is not a whole zstd file", path)
-	}
-	return nil
+	})
 }
 
 // Stage implements runner.Stager.
@@ -99,6 +89,11 @@ func (c *conn) rows(ctx context.Context, query string) ([]plan.Row, error) {
 
 func malformed(cause error, format string, args ...any) error {
 	return &plan.Fault{Kind: plan.Malformed, Message: fmt.Sprintf(format, args...), Cause: cause}
+}
+
+func isMalformed(err error) bool {
+	fault, ok := errors.AsType[*plan.Fault](err)
+	return ok && fault.Kind == plan.Malformed
 }
 
 // isBadInput reports whether the engine blames the file's content.

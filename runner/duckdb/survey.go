@@ -84,6 +84,9 @@ func ofKind(columns []*textColumn, is func(schema.Kind) bool) []*textColumn {
 
 // settleDeclared finds the spelling of dates that are not in ISO form, and the likely cause of numbers that will fail.
 func (s survey) settleDeclared(ctx context.Context, columns []*textColumn) error {
+	if err := s.doubtJSONTypes(ctx, columns); err != nil {
+		return err
+	}
 	// A value that names its zone is an instant, which freshness must not move to another.
 	zoned, _, err := s.partition(ctx, ofKind(columns, func(k schema.Kind) bool { return k == schema.Timestamp }), func(column *textColumn) string {
 		name := quote(column.name)
@@ -113,7 +116,7 @@ func (s survey) settleDeclared(ctx context.Context, columns []*textColumn) error
 		if column.reading.Options.DecimalSeparator == "," {
 			return "contains(" + name + ", '.')"
 		}
-		return "contains(" + name + ", ',')"
+		return "contains(" + name + ", ',') OR " + name + " LIKE '%.%.%'"
 	})
 	if err != nil {
 		return err
@@ -165,7 +168,7 @@ func (s survey) settleDates(ctx context.Context, columns []*textColumn, change f
 func (s survey) explainFailures(ctx context.Context, columns []*textColumn) error {
 	for _, cause := range [][2]string{
 		{`^\s*\d{1,4}[-/. ](\d{1,2}|\pL{3,})[-/. ]\d{2,4}(\s|T|$)`, `if its dates are spelt in another way, set csv: {date_format: ...}, as in "%d/%m/%y"`},
-		{`^\s*[+-]?[\d.' ]*\d,\d[\d,.]*\s*$`, `if it has decimal commas or groups its digits, set csv: {decimal_separator: ","} or csv: {thousands_separator: ...}`},
+		{`^\s*[+-]?([\d.' ]*\d,\d[\d,.]*|\d{1,3}([.'’\pZ]\d{3})+(\.\d+)?)\s*$`, `if it has decimal commas or groups its digits, set csv: {decimal_separator: ","} or csv: {thousands_separator: ...}`},
 		{`(?i)^\s*(null|none|n/?a|\\N|#N/A|-)\s*$`, `if a word in it stands for NULL, list that under csv: {null_values: [...]}`},
 	} {
 		if err := s.doubt(ctx, columns, cause[0], cause[1]); err != nil {
@@ -191,7 +194,11 @@ func (s survey) infer(ctx context.Context, columns []*textColumn) error {
 		column.reading.Type = schema.Type{}
 	}
 	as := func(name string) func(*dialect.Reading) {
-		return func(r *dialect.Reading) { r.Type, r.Guessing = schema.Portable(name), true }
+		return func(r *dialect.Reading) { r.Type = schema.Portable(name) }
+	}
+	quoted, rest, err := s.setQuotedIntegersAside(ctx, rest)
+	if err != nil {
+		return err
 	}
 	for _, name := range inferredTypes {
 		if rest, err = s.try(ctx, rest, as(name)); err != nil {
@@ -202,6 +209,9 @@ func (s survey) infer(ctx context.Context, columns []*textColumn) error {
 		if rest, err = s.settleDates(ctx, rest, as(name)); err != nil {
 			return err
 		}
+	}
+	if err := s.markAnyJSON(ctx, slices.Concat(quoted, rest)); err != nil {
+		return err
 	}
 	if err := s.explainFailures(ctx, rest); err != nil {
 		return err

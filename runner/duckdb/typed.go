@@ -19,7 +19,11 @@ type textColumn struct {
 	reading  dialect.Reading
 	doubt    string
 	early    *earlyColumn
+	// anyJSON is true if it is read as text, but a contract could declare it only as json.
+	anyJSON bool
 }
+
+func (t *textColumn) isAmbiguous() bool { return t.reading.Ambiguous }
 
 func (t *textColumn) misread(r dialect.Reading) string {
 	converted, _ := r.Convert(quote(t.name))
@@ -30,11 +34,12 @@ func (t *textColumn) misread(r dialect.Reading) string {
 func (t *loadedText) declaredAs(use schema.FileUse) []*textColumn {
 	columns := make([]*textColumn, len(t.columns))
 	for i, name := range t.columns {
-		columns[i] = &textColumn{name: name, reading: dialect.Reading{Type: schema.Portable("string"), Options: use.CSV, InJSON: use.Format == schema.JSONLines}}
+		columns[i] = &textColumn{name: name, reading: dialect.Reading{Type: schema.Portable("string"), Options: use.CSV, IsString: t.isString[name], Guessing: true}}
 	}
 	for name, declared := range use.Declared {
 		if i := t.find(name); i >= 0 {
-			columns[i].declared, columns[i].reading.Type = true, dialect.TextFileType(declared)
+			columns[i].declared, columns[i].reading.Guessing = true, false
+			columns[i].reading.Type = dialect.TextFileType(declared)
 		}
 	}
 	return columns
@@ -47,7 +52,6 @@ func (t *loadedText) find(name string) int {
 // typedView lays the contract's types, and those that the values turn out to have, over a loaded file.
 func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedText) (*schema.Table, error) {
 	columns := text.declaredAs(use)
-	from := text.reuseEarly(columns)
 	wanted := map[int]bool{}
 	for _, name := range use.Inferred {
 		wanted[text.find(name)] = true
@@ -60,18 +64,24 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 			inferred = append(inferred, column)
 		}
 	}
+	if use.Format == schema.CSV && use.CSV.DecimalSeparator == "" && use.CSV.ThousandsSeparator == "" {
+		if err := (survey{c, text.table}).markAmbiguous(ctx, text, slices.Concat(declared, inferred)); err != nil {
+			return nil, err
+		}
+	}
+	from := text.reuseEarly(columns)
 	s := survey{c, from}
 	if err := s.settleDeclared(ctx, unsettled(declared)); err != nil {
 		return nil, err
 	}
-	if err := s.infer(ctx, inferred); err != nil {
+	if err := s.infer(ctx, slices.DeleteFunc(inferred, (*textColumn).isAmbiguous)); err != nil {
 		return nil, err
 	}
 
 	table := &schema.Table{EstimatedRows: text.rows}
 	var selected []string
 	for _, column := range columns {
-		written := &schema.Written{Column: column.name, Declared: column.declared, Doubt: column.doubt}
+		written := &schema.Written{Column: column.name, Declared: column.declared, Doubt: column.doubt, Ambiguous: column.isAmbiguous()}
 		converted, ok := column.reading.Convert(quote(column.name))
 		if !ok {
 			column.reading.Type.Kind = schema.Other
@@ -89,8 +99,11 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 			written.Column = text.spare(column.name + ": as written")
 			selected = append(selected, converted+" AS "+quote(column.name), asWritten+" AS "+quote(written.Column))
 		}
-		t := column.reading.Type
-		table.Columns = append(table.Columns, schema.Column{Name: column.name, Type: t, Holds: t, Written: written})
+		described := schema.Column{Name: column.name, Type: column.reading.Type, Holds: column.reading.Type, Written: written}
+		if column.anyJSON {
+			described.Type = schema.Portable("json")
+		}
+		table.Columns = append(table.Columns, described)
 	}
 	if len(selected) == 0 {
 		selected = []string{"*"}
@@ -100,7 +113,10 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 	if text.padded {
 		create += "\nWHERE NOT (" + text.blank() + ")"
 	}
-	table.Staged = &schema.Staged{Relation: view, Setup: text.setup + ";\n" + create, Notes: slices.Clone(text.notes)}
+	table.Staged = &schema.Staged{Relation: view, Setup: text.setup + ";\n" + create, Notes: slices.Clone(text.notes), HeaderDoubt: text.headerDoubt}
+	if text.headerDoubt != "" {
+		table.Staged.Notes = append(table.Staged.Notes, text.headerDoubt)
+	}
 	_, err := c.db.ExecContext(ctx, create)
 	return table, err
 }
