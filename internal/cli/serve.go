@@ -52,17 +52,18 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) error {
 	if err := config.ValidateListen(address); err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return fmt.Errorf("%w (is assay running already? --listen takes another port)", err)
-	}
-	defer listener.Close()
 	server, err := serve.New(cmd.Context(), serve.Options{
 		Config: settings, Log: f.logger(cmd.ErrOrStderr()), RunAtStart: f.runAtStart, Redact: withoutCredentials,
 	})
 	if err != nil {
 		return err
 	}
+	defer server.Close()
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w (--listen takes another port)", err)
+	}
+	defer listener.Close()
 	if err := server.Run(cmd.Context(), listener); err != nil {
 		return incomplete(err)
 	}

@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -31,6 +32,9 @@ var migrations = []string{firstFormat, secondFormat}
 // applicationID, "asay", tells a history from another program's SQLite file.
 const applicationID = 0x61736179
 
+// lockWait is how long another process may keep the file locked.
+const lockWait = 30 * time.Second
+
 // Store is an open history. Its methods may be called from several goroutines.
 type Store struct {
 	db   *sql.DB
@@ -39,10 +43,14 @@ type Store struct {
 
 // Create opens the history at path, and makes it and its folder if need be.
 func Create(ctx context.Context, path string) (*Store, error) {
+	return createWaiting(ctx, path, lockWait)
+}
+
+func createWaiting(ctx context.Context, path string, wait time.Duration) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, fmt.Errorf("cannot create the history %s: %w", path, err)
 	}
-	return open(ctx, path, "rwc", migrations)
+	return open(ctx, path, "rwc", wait, migrations)
 }
 
 // Open opens a history that exists. If none does, its error is fs.ErrNotExist.
@@ -51,12 +59,12 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		return nil, fmt.Errorf("cannot open the history: %w", err)
 	}
 	// Even a reader may have to roll back what a killed writer left. SQLite falls back to reading where it may not write.
-	return open(ctx, path, "rw", migrations)
+	return open(ctx, path, "rw", lockWait, migrations)
 }
 
-func open(ctx context.Context, path, mode string, steps []string) (*Store, error) {
+func open(ctx context.Context, path, mode string, wait time.Duration, steps []string) (*Store, error) {
 	// The default journal, unlike WAL, leaves one file to copy or cache, and needs no shared memory.
-	options := url.Values{"mode": {mode}, "_txlock": {"immediate"}, "_pragma": {"busy_timeout(30000)", "foreign_keys(1)"}}
+	options := url.Values{"mode": {mode}, "_txlock": {"immediate"}, "_pragma": {fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()), "foreign_keys(1)"}}
 	file := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(filepath.ToSlash(filepath.Clean(path)))
 	db, err := sql.Open("sqlite", "file:"+file+"?"+options.Encode())
 	if err != nil {

@@ -50,8 +50,9 @@ func entryOn(n int) Entry {
 	return Entry{
 		Schedule: "nightly", Report: &plan.Report{Tables: tables, Started: day.AddDate(0, 0, n), Duration: time.Second, FailOn: plan.Advisory},
 		Marks: map[Key]plan.Mark{"k": {Value: fmt.Sprint(n)}}, Baselines: map[Key]map[string]int64{"k": {"b": int64(n)}},
-		Announce: func(int64, Standings) (Standings, []Message, error) {
-			return Standings{{Source: "s", Name: "t"}: plan.Failed}, []Message{{Channel: "slack", Body: fmt.Sprint(n)}}, nil
+		Announce: func(int64) (Alerts, error) {
+			message := Message{ID: int64(n), Channel: "slack", Body: fmt.Sprint(n)}
+			return Alerts{Standings: Standings{{Source: "s", Name: "t"}: plan.Failed}, Waiting: []Message{message}}, nil
 		},
 	}
 }
@@ -120,8 +121,8 @@ func TestAFullDiskLeavesNoHalfRecord(t *testing.T) {
 	_, err := store.db.Exec("PRAGMA max_page_count = 1")
 	must(t, err)
 	large := entryOn(2)
-	large.Announce = func(int64, Standings) (Standings, []Message, error) {
-		return nil, []Message{{Body: strings.Repeat("x", 1<<20)}}, nil
+	large.Announce = func(int64) (Alerts, error) {
+		return Alerts{Waiting: []Message{{Body: strings.Repeat("x", 1<<20)}}}, nil
 	}
 	if _, err := store.Record(t.Context(), large); err == nil || !strings.Contains(err.Error(), "disk is full") {
 		t.Fatalf("got %v", err)
@@ -143,9 +144,9 @@ func TestWriter(t *testing.T) {
 		if halfway {
 			// More than SQLite's cache holds, so that part of it is in the file already.
 			entry.Report.Tables[0].Results[0].SQL = strings.Repeat("x", 8<<20)
-			entry.Announce = func(int64, Standings) (Standings, []Message, error) {
+			entry.Announce = func(int64) (Alerts, error) {
 				self, err := os.FindProcess(os.Getpid())
-				return nil, nil, errors.Join(err, self.Kill())
+				return Alerts{}, errors.Join(err, self.Kill())
 			}
 		}
 		record(t, store, entry)
@@ -170,7 +171,7 @@ func TestProcessesShareANewFile(t *testing.T) {
 		}()
 	}
 	must(t, errors.Join(<-done, <-done, <-done, <-done))
-	wantContents(t, create(t, path), "20 60 60 6 20 mark 6 baseline 6 ok")
+	wantContents(t, create(t, path), "20 60 60 6 5 mark 6 baseline 6 ok")
 }
 
 func TestAWriterKilledHalfwayLeavesNothing(t *testing.T) {
@@ -217,12 +218,12 @@ func TestEveryFormatStillOpens(t *testing.T) {
 func TestAMigrationIsWholeOrNotAtAll(t *testing.T) {
 	path := fileInFormat(t, 1)
 	next := slices.Concat(migrations, []string{"ALTER TABLE runs ADD COLUMN note TEXT"})
-	if _, err := open(t.Context(), path, "rw", slices.Concat(next, []string{"NOT SQL"})); err == nil {
+	if _, err := open(t.Context(), path, "rw", lockWait, slices.Concat(next, []string{"NOT SQL"})); err == nil {
 		t.Fatal("a broken migration went through")
 	}
 	// Neither the failed attempt nor the first good one may leave a step to be done twice.
 	for range 2 {
-		store, err := open(t.Context(), path, "rw", next)
+		store, err := open(t.Context(), path, "rw", lockWait, next)
 		must(t, err)
 		wantLatest(t, store, entryOn(1))
 		_, err = store.db.Exec("UPDATE runs SET note = 'x'")
@@ -276,11 +277,11 @@ func TestRetentionRemovesOnlyItsOwnRuns(t *testing.T) {
 	_, err := store.db.Exec("UPDATE runs SET config = NULL WHERE config != ''")
 	must(t, err)
 	record(t, store, latest)
-	wantContents(t, store, "3 9 9 3 5 mark 1 baseline 400 ok")
+	wantContents(t, store, "3 9 9 3 4 mark 1 baseline 400 ok")
 	latest = entryOn(401)
 	latest.Retention = Retention{Config: "../other.yaml", Length: later.Retention.Length}
 	record(t, store, latest)
-	wantContents(t, store, "3 9 9 3 6 mark 401 baseline 401 ok")
+	wantContents(t, store, "3 9 9 3 5 mark 401 baseline 401 ok")
 }
 
 func TestTitledStandingsGainTheirSources(t *testing.T) {
@@ -289,7 +290,7 @@ func TestTitledStandingsGainTheirSources(t *testing.T) {
 	store := create(t, fileFrom(t, string(dump)+`
 		INSERT INTO run_tables VALUES (4, 1, 'v', 'duckdb:a', '', '', '', ''), (5, 1, 'v', 'duckdb:b', '', '', '', ''), (6, 1, 'f.csv', 'duckdb:', '', '', '', '');
 		INSERT INTO standings VALUES ('nightly', 'v on duckdb:a', 1), ('nightly', 'f.csv', 1), ('nightly', 'unseen', 3)`))
-	got, err := standings(t.Context(), store.db, "nightly")
+	got, err := store.Standings(t.Context(), "nightly")
 	must(t, err)
 	want := Standings{{Source: "s", Name: "t"}: plan.Failed, {Source: "duckdb:a", Name: "v"}: plan.Failed, {Name: "f.csv"}: plan.Failed, {Name: "unseen"}: plan.Incomplete}
 	if !reflect.DeepEqual(got, want) {

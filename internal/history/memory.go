@@ -53,8 +53,18 @@ func (w *writer) remember(entry Entry) {
 	}
 	for key, baselines := range entry.Baselines {
 		for name, rows := range baselines {
-			w.exec(`INSERT INTO baselines (key, name, taken, row_count) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-				SET taken = excluded.taken, row_count = excluded.row_count WHERE taken <= excluded.taken`, key, name, w.started, rows)
+			w.baseline(baseline{key, name, w.started, rows})
 		}
 	}
+}
+
+type baseline struct {
+	key         Key
+	name        string
+	taken, rows int64
+}
+
+func (w *writer) baseline(b baseline) {
+	w.exec(`INSERT INTO baselines (key, name, taken, row_count) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+		SET taken = excluded.taken, row_count = excluded.row_count WHERE taken <= excluded.taken`, b.key, b.name, b.taken, b.rows)
 }

@@ -10,58 +10,57 @@ import (
 // Standings hold what the alerts of one schedule have last said of each table.
 type Standings map[report.TableID]plan.Outcome
 
-// Message is an alert on its way to one channel.
+// Message is an alert on its way to one channel. A later one has a higher ID.
 type Message struct {
 	ID      int64
 	Channel string
 	Body    string
 }
 
-// Announcer is given a run's number and the standings before it. It returns the standings after, and what to send.
-type Announcer func(run int64, before Standings) (Standings, []Message, error)
+// Alerts are the state of the alerts after a run. The server works from its own copy, so that they go out whatever
+// becomes of the history, and reads this one only at its start.
+type Alerts struct {
+	Standings Standings
+	Waiting   []Message
+	// Settled holds, by channel, the ID up to which none waits any more.
+	Settled map[string]int64
+}
 
-func (w *writer) announce(run int64, entry Entry) {
-	var after Standings
-	var messages []Message
-	if w.err == nil {
-		after, w.err = standings(w.ctx, w.tx, entry.Schedule)
+const deleteSettled = `DELETE FROM outbox WHERE channel = ? AND id <= ?`
+
+func (w *writer) alerts(schedule string, alerts Alerts) {
+	w.exec(`DELETE FROM standings WHERE schedule = ?`, schedule)
+	for table, outcome := range alerts.Standings {
+		w.exec(`INSERT INTO standings (schedule, source, name, outcome) VALUES (?, ?, ?, ?)`, schedule, table.Source, table.Name, outcome)
 	}
-	if w.err == nil {
-		after, messages, w.err = entry.Announce(run, after)
+	for channel, id := range alerts.Settled {
+		w.exec(deleteSettled, channel, id)
 	}
-	w.exec(`DELETE FROM standings WHERE schedule = ?`, entry.Schedule)
-	for table, outcome := range after {
-		w.exec(`INSERT INTO standings (schedule, source, name, outcome) VALUES (?, ?, ?, ?)`, entry.Schedule, table.Source, table.Name, outcome)
-	}
-	for _, message := range messages {
-		w.exec(`INSERT INTO outbox (channel, created, body) VALUES (?, ?, ?)`, message.Channel, w.started, message.Body)
+	for _, m := range alerts.Waiting {
+		w.exec(`INSERT INTO outbox (id, channel, created, body) VALUES (?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET channel = excluded.channel, body = excluded.body`, m.ID, m.Channel, w.started, m.Body)
 	}
 }
 
-func standings(ctx context.Context, q querier, schedule string) (Standings, error) {
+// Standings returns those of a schedule's latest recorded run.
+func (s *Store) Standings(ctx context.Context, schedule string) (Standings, error) {
 	all := Standings{}
 	var table report.TableID
 	var outcome plan.Outcome
-	err := eachRow(ctx, q, `SELECT source, name, outcome FROM standings WHERE schedule = ?`, []any{schedule}, []any{&table.Source, &table.Name, &outcome}, func() error {
+	err := eachRow(ctx, s.db, `SELECT source, name, outcome FROM standings WHERE schedule = ?`, []any{schedule}, []any{&table.Source, &table.Name, &outcome}, func() error {
 		all[table] = outcome
 		return nil
 	})
-	return all, err
+	return all, s.failure("read", err)
 }
 
-// Pending returns a channel's undelivered alerts, oldest first.
-func (s *Store) Pending(ctx context.Context, channel string) ([]Message, error) {
+// Waiting returns the undelivered alerts, oldest first.
+func (s *Store) Waiting(ctx context.Context) ([]Message, error) {
 	var messages []Message
-	m := Message{Channel: channel}
-	err := eachRow(ctx, s.db, `SELECT id, body FROM outbox WHERE channel = ? ORDER BY id`, []any{channel}, []any{&m.ID, &m.Body}, func() error {
+	var m Message
+	err := eachRow(ctx, s.db, `SELECT id, channel, body FROM outbox ORDER BY id`, nil, []any{&m.ID, &m.Channel, &m.Body}, func() error {
 		messages = append(messages, m)
 		return nil
 	})
 	return messages, s.failure("read", err)
-}
-
-// Settle takes an alert out of the outbox.
-func (s *Store) Settle(ctx context.Context, message Message) error {
-	_, err := s.db.ExecContext(ctx, `DELETE FROM outbox WHERE id = ?`, message.ID)
-	return s.failure("write", err)
 }

@@ -19,8 +19,8 @@ type Entry struct {
 	// StaleMarks are forgotten.
 	StaleMarks []Key
 	Baselines  map[Key]map[string]int64
-	// Announce, if set, decides the run's alerts.
-	Announce  Announcer
+	// Announce, if set, decides the run's alerts, given its number.
+	Announce  func(run int64) (Alerts, error)
 	Retention Retention
 }
 
@@ -46,8 +46,10 @@ func (s *Store) Record(ctx context.Context, entry Entry) (int64, error) {
 			w.table(run, table)
 		}
 		w.remember(entry)
-		if entry.Announce != nil {
-			w.announce(run, entry)
+		if entry.Announce != nil && w.err == nil {
+			var alerts Alerts
+			alerts, w.err = entry.Announce(run)
+			w.alerts(entry.Schedule, alerts)
 		}
 		if entry.Retention.Length > 0 {
 			w.prune(entry.Retention.Config, entry.Report.Started.Add(-entry.Retention.Length).UnixMicro())

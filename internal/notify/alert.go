@@ -1,6 +1,6 @@
 // Package notify tells Slack and webhooks when a table starts failing, cannot be checked, or recovers.
 //
-// Alerts go into the history's outbox with the run that caused them, and leave it once they are delivered.
+// Alerts wait in memory until they are delivered. The history keeps a copy, for a restart.
 package notify
 
 import (
@@ -60,28 +60,26 @@ type Issue struct {
 	Observed plan.Fields `json:"observed"`
 }
 
-// Announcer returns what decides the alerts of a schedule's run.
-func Announcer(schedule string, result *plan.Report, channels []config.Channel) history.Announcer {
-	return func(run int64, before history.Standings) (history.Standings, []history.Message, error) {
-		// Nobody is told, so a channel that is added later hears of all that fails then.
-		if len(channels) == 0 {
-			return nil, nil, nil
-		}
-		after, changes := compare(before, result)
-		if len(changes) == 0 {
-			return after, nil, nil
-		}
-		alert := Alert{Version: 1, ID: rand.Text(), Schedule: schedule, Run: run, Started: result.Started.UTC(), Changes: changes}
-		var messages []history.Message
-		for _, channel := range channels {
-			body, err := alert.body(channel.Kind)
-			if err != nil {
-				return nil, nil, err
-			}
-			messages = append(messages, history.Message{Channel: channel.Name, Body: string(body)})
-		}
-		return after, messages, nil
+// Announce returns the standings after a run, and a message for each channel if they have changed.
+func Announce(run report.Run, before history.Standings, channels []config.Channel) (history.Standings, []history.Message, error) {
+	// Nobody is told, so a channel that is added later hears of all that fails then.
+	if len(channels) == 0 {
+		return nil, nil, nil
 	}
+	after, changes := compare(before, run.Report)
+	if len(changes) == 0 {
+		return after, nil, nil
+	}
+	alert := Alert{Version: 1, ID: rand.Text(), Schedule: run.Schedule, Run: run.ID, Started: run.Report.Started.UTC(), Changes: changes}
+	var messages []history.Message
+	for _, channel := range channels {
+		body, err := alert.body(channel.Kind)
+		if err != nil {
+			return nil, nil, err
+		}
+		messages = append(messages, history.Message{Channel: channel.Name, Body: string(body)})
+	}
+	return after, messages, nil
 }
 
 func (a Alert) body(kind config.ChannelKind) ([]byte, error) {
@@ -110,6 +108,9 @@ func compare(before history.Standings, result *plan.Report) (history.Standings, 
 		gone := Change{Table: id.Name, Event: Removed, Issues: []Issue{}}
 		switch standIn := pipeline.IsStandIn(id.Name); {
 		case seen[id]:
+			continue
+		case id.Name == plan.HistorySubject:
+			changes = append(changes, Change{Table: id.Name, Event: Recovered, Issues: []Issue{}})
 			continue
 		case partial && (!standIn || seen[report.TableID{Name: plan.ContractsSubject}]):
 			// The run could not tell which tables there are.

@@ -30,7 +30,7 @@ const (
 type Courier struct {
 	Channel config.Channel
 	// These count for the metrics.
-	Pending, Delivered, Failed, Dropped atomic.Int64
+	Delivered, Failed, Dropped atomic.Int64
 
 	url       *url.URL
 	log       *slog.Logger
@@ -56,80 +56,60 @@ func (c *Courier) Wake() {
 }
 
 // Run delivers until ctx ends. What is left then stays in the outbox.
-func (c *Courier) Run(ctx context.Context, store *history.Store) {
-	waits := &backoff.ExponentialBackOff{InitialInterval: c.firstWait, RandomizationFactor: 0.2, Multiplier: 2, MaxInterval: longestWait}
-	var progress progress
-	var retry <-chan time.Time
-	for {
-		// An alert that is on its way is seen through, or a restart would send it twice.
-		messages, err := store.Pending(context.WithoutCancel(ctx), c.Channel.Name)
-		c.Pending.Store(int64(len(messages)))
-		if retry == nil && len(messages) > 0 {
-			err = c.deliver(context.WithoutCancel(ctx), store, messages[0], &progress)
-			if err == nil {
-				waits.Reset()
-				c.Wake()
+func (c *Courier) Run(ctx context.Context, outbox *Outbox, keeper *history.Keeper) {
+	for ctx.Err() == nil {
+		message, found := outbox.oldest(c.Channel.Name)
+		if !found {
+			select {
+			case <-ctx.Done():
+			case <-c.wake:
 			}
+			continue
 		}
-		if err != nil {
-			wait := waits.NextBackOff()
-			if answer, ok := errors.AsType[*answerError](err); ok {
-				wait = max(wait, min(answer.retryAfter, longestWait))
-			}
-			c.log.Warn("alert not delivered", "error", err.Error(), "retry_in", wait.Round(time.Millisecond).String())
-			retry = time.After(wait)
-		}
-		select {
-		case <-ctx.Done():
-		case <-retry:
-			retry = nil
-		case <-c.wake:
-		}
-		if ctx.Err() != nil {
+		if !c.deliver(ctx, message) {
 			return
 		}
+		outbox.settle(c.Channel.Name)
+		if err := keeper.Settle(context.WithoutCancel(ctx), message); err != nil {
+			c.log.Warn("delivery not recorded yet", "error", err.Error())
+		}
 	}
 }
 
-// progress is how far the oldest alert has come.
-type progress struct {
-	refused int
-	// done keeps an alert from being sent again while the history cannot be written.
-	done bool
-}
-
-func (c *Courier) deliver(ctx context.Context, store *history.Store, message history.Message, p *progress) error {
-	if !p.done {
-		err := c.Send(ctx, message)
-		if answer, ok := errors.AsType[*answerError](err); ok && answer.isAboutContent() {
-			p.refused++
+// deliver tries until the alert is delivered or dropped. It returns false if ctx ends first.
+func (c *Courier) deliver(ctx context.Context, message history.Message) bool {
+	waits := &backoff.ExponentialBackOff{InitialInterval: c.firstWait, RandomizationFactor: 0.2, Multiplier: 2, MaxInterval: longestWait}
+	for refused := 0; ; {
+		// An alert that is on its way is seen through, or a restart would send it twice.
+		err := c.post(context.WithoutCancel(ctx), message.Body)
+		if err == nil {
+			c.Delivered.Add(1)
+			c.log.Info("alert delivered")
+			return true
 		}
-		if err != nil && p.refused < refusals {
-			return err
+		c.Failed.Add(1)
+		wait := waits.NextBackOff()
+		if answer, ok := errors.AsType[*answerError](err); ok {
+			wait = max(wait, min(answer.retryAfter, longestWait))
+			if answer.isAboutContent() {
+				refused++
+			}
 		}
-		if p.done = true; err != nil {
+		if refused == refusals {
 			c.Dropped.Add(1)
 			c.log.Error("alert dropped", "error", err.Error(), "alert", message.Body)
+			return true
+		}
+		c.log.Warn("alert not delivered", "error", err.Error(), "retry_in", wait.Round(time.Millisecond).String())
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(wait):
 		}
 	}
-	err := store.Settle(ctx, message)
-	if err == nil {
-		*p = progress{}
-	}
-	return err
 }
 
-// Send makes one attempt. Its error holds no part of the URL.
-func (c *Courier) Send(ctx context.Context, message history.Message) error {
-	if err := c.post(ctx, message.Body); err != nil {
-		c.Failed.Add(1)
-		return err
-	}
-	c.Delivered.Add(1)
-	c.log.Info("alert delivered")
-	return nil
-}
-
+// post makes one attempt. Its error holds no part of the URL.
 func (c *Courier) post(ctx context.Context, body string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url.String(), strings.NewReader(body))
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/internal/history"
 	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/report"
 )
 
 func must(t *testing.T, err error) {
@@ -61,6 +62,8 @@ func TestOnlyChangesAreAnnounced(t *testing.T) {
 		{"a@y:pass", "a@x removed"},
 		{"a@y:fail", "a failing"},
 		{"a@moved:fail", ""},
+		{"a@moved:fail (history):error", "(history) error"},
+		{"(contracts):error", "(contracts) error, (history) recovered"},
 	} {
 		var changes []Change
 		standings, changes = compare(standings, runOf(step.run))
@@ -80,7 +83,7 @@ func TestAlertsCarryCountsAndKeepNamesAsText(t *testing.T) {
 		Name: "a\nb", Status: plan.Fail, Observed: plan.Fields{}.With("rows", plan.Count(7)).With("newest", plan.Text("Marker")),
 		Samples: []plan.Fields{plan.Fields{}.With("id", plan.Text("Marker"))}, SQL: "Marker", Fault: &plan.Fault{Cause: fmt.Errorf("Marker")},
 	}
-	_, messages, err := Announcer("s", run, []config.Channel{{Kind: config.Webhook}, {Kind: config.Slack}})(1, nil)
+	_, messages, err := Announce(report.Run{ID: 1, Schedule: "s", Report: run}, nil, []config.Channel{{Kind: config.Webhook}, {Kind: config.Slack}})
 	must(t, err)
 	if all := fmt.Sprint(messages); strings.Contains(all, "Marker") || !strings.Contains(all, `"observed":{"rows":7}`) || !strings.Contains(all, `"mrkdwn":false`) {
 		t.Error(all)
@@ -124,11 +127,12 @@ func TestDeliveryIsRetriedInOrder(t *testing.T) {
 		attempts <- body
 	}))
 	defer receiver.Close()
-	store, err := history.Create(t.Context(), filepath.Join(t.TempDir(), "history.db"))
+	keeper, err := history.Keep(t.Context(), filepath.Join(t.TempDir(), "history.db"))
 	must(t, err)
-	defer store.Close()
-	_, err = store.Record(t.Context(), history.Entry{Report: &plan.Report{}, Announce: func(int64, history.Standings) (history.Standings, []history.Message, error) {
-		return nil, []history.Message{{Channel: "webhook", Body: "a"}, {Channel: "webhook", Body: "b"}, {Channel: "webhook", Body: "c"}}, nil
+	defer keeper.Close()
+	waiting := []history.Message{{ID: 1, Channel: "webhook", Body: "a"}, {ID: 2, Channel: "webhook", Body: "b"}, {ID: 3, Channel: "webhook", Body: "c"}}
+	_, err = keeper.Record(t.Context(), history.Entry{Report: &plan.Report{}, Announce: func(int64) (history.Alerts, error) {
+		return history.Alerts{Waiting: waiting}, nil
 	}})
 	must(t, err)
 
@@ -149,8 +153,11 @@ func TestDeliveryIsRetriedInOrder(t *testing.T) {
 	}()
 	var log bytes.Buffer
 	courier := courierTo(t, receiver.URL, &log)
-	courier.Run(ctx, store)
-	left, err := store.Pending(t.Context(), "webhook")
+	courier.Run(ctx, NewOutbox(waiting), keeper)
+	store, err := keeper.Open(t.Context())
+	must(t, err)
+	defer store.Close()
+	left, err := store.Waiting(t.Context())
 	must(t, err)
 	if order := <-got; order != "aaaabbbbbc" || len(left) > 0 || courier.Dropped.Load() != 1 || courier.Delivered.Load() != 2 || strings.Contains(log.String(), "Marker") {
 		t.Errorf("attempts %s, left %v\n%s", order, left, &log)
@@ -160,7 +167,7 @@ func TestDeliveryIsRetriedInOrder(t *testing.T) {
 func TestAnErrorHoldsNoPartOfTheURL(t *testing.T) {
 	gone := httptest.NewServer(nil)
 	gone.Close()
-	err := courierTo(t, gone.URL, io.Discard).Send(t.Context(), history.Message{})
+	err := courierTo(t, gone.URL, io.Discard).post(t.Context(), "")
 	if err == nil || strings.Contains(err.Error(), "Marker") || strings.Contains(err.Error(), "127.0.0.1") {
 		t.Errorf("got %v", err)
 	}

@@ -20,11 +20,10 @@ import (
 
 // job runs one schedule, on one goroutine, so that it never overlaps itself and waits for no other.
 type job struct {
-	server   *Server
-	schedule config.Schedule
-	log      *slog.Logger
-	// historyAlerted holds the channels that know that runs cannot be recorded.
-	historyAlerted map[string]bool
+	server    *Server
+	schedule  config.Schedule
+	log       *slog.Logger
+	standings history.Standings
 
 	mutex sync.Mutex
 	state state
@@ -43,19 +42,21 @@ type state struct {
 
 func newJob(server *Server, schedule config.Schedule) *job {
 	return &job{
-		server: server, schedule: schedule, log: server.Log.With("schedule", schedule.Name), historyAlerted: map[string]bool{},
+		server: server, schedule: schedule, log: server.Log.With("schedule", schedule.Name),
 		state: state{next: schedule.Next(time.Now()), runs: map[plan.Outcome]int{}},
 	}
 }
 
-// restore takes up where the last process left off.
-func (j *job) restore(ctx context.Context) error {
-	latest, err := j.server.store.Latest(ctx, history.Filter{Schedule: j.schedule.Name})
+func (j *job) restore(ctx context.Context, store *history.Store) (err error) {
+	if j.standings, err = store.Standings(ctx, j.schedule.Name); err != nil {
+		return err
+	}
+	latest, err := store.Latest(ctx, history.Filter{Schedule: j.schedule.Name})
 	if err != nil || latest == nil {
 		return err
 	}
 	j.state.latest = latest
-	j.state.lastSuccess, err = j.server.store.LastSuccess(ctx, j.schedule.Name)
+	j.state.lastSuccess, err = store.LastSuccess(ctx, j.schedule.Name)
 	return err
 }
 
@@ -107,7 +108,12 @@ func sleepUntil(ctx context.Context, due time.Time) bool {
 func (j *job) run(ctx context.Context) {
 	j.log.Info("run started")
 	started := time.Now()
-	entry, err := j.check(ctx)
+	// Trouble with the history stops no check.
+	store, historyErr := j.server.keeper.Open(context.WithoutCancel(ctx))
+	if historyErr == nil {
+		defer store.Close()
+	}
+	entry, err := j.check(ctx, store)
 	if err != nil {
 		entry = history.Entry{Schedule: j.schedule.Name, Retention: pipeline.RetentionOf(j.server.Config), Report: j.brokenRun(started, err)}
 	}
@@ -116,7 +122,7 @@ func (j *job) run(ctx context.Context) {
 		j.log.Info("run cancelled")
 		return
 	}
-	run, historyErr := j.record(context.WithoutCancel(ctx), entry)
+	run, historyErr := j.record(context.WithoutCancel(ctx), entry, historyErr)
 	j.logRun(run)
 	j.update(func(s *state) {
 		s.latest, s.historyErr = &run, historyErr
@@ -127,7 +133,7 @@ func (j *job) run(ctx context.Context) {
 }
 
 // check reads the contracts anew, so an edit needs no restart.
-func (j *job) check(ctx context.Context) (history.Entry, error) {
+func (j *job) check(ctx context.Context, store *history.Store) (history.Entry, error) {
 	s := j.schedule
 	specs, err := assay.Loader{
 		Vars: s.Vars, SkipUnsupported: s.SkipUnsupported,
@@ -149,7 +155,7 @@ func (j *job) check(ctx context.Context) (history.Entry, error) {
 	if err != nil {
 		return history.Entry{}, err
 	}
-	return run.Check(ctx, j.server.store, true)
+	return run.Check(ctx, store, true)
 }
 
 // brokenRun reports a run that could not start, with one result for each of the first few mistakes.

@@ -32,7 +32,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	}
 	for _, courier := range c.server.couriers {
 		channel := series{out: out}.with("channel", courier.Channel.Name)
-		channel.emit("alerts_pending", "Alerts that wait to be delivered.", float64(courier.Pending.Load()))
+		channel.emit("alerts_pending", "Alerts that wait to be delivered.", float64(c.server.outbox.Pending(courier.Channel.Name)))
 		for result, count := range map[string]int64{"delivered": courier.Delivered.Load(), "failed": courier.Failed.Load(), "dropped": courier.Dropped.Load()} {
 			channel.with("result", result).emit("alert_deliveries_total", "Attempts that delivered an alert or failed to, and alerts given up.", float64(count))
 		}

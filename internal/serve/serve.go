@@ -29,14 +29,17 @@ type Options struct {
 // Server is ready to run.
 type Server struct {
 	Options
-	store    *history.Store
+	keeper   *history.Keeper
+	outbox   *notify.Outbox
 	couriers []*notify.Courier
 	jobs     []*job
+	// failure takes the first error that ends the server.
+	failure chan error
 }
 
-// New finds what would keep a server from working, and opens its history.
+// New finds what would keep a server from working, and takes hold of its history until Close.
 func New(ctx context.Context, options Options) (*Server, error) {
-	s := &Server{Options: options}
+	s := &Server{Options: options, failure: make(chan error, 1)}
 	for _, channel := range s.Config.Notify {
 		courier, err := notify.NewCourier(channel, s.Log)
 		if err != nil {
@@ -45,20 +48,45 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		s.couriers = append(s.couriers, courier)
 	}
 	var err error
-	if s.store, err = history.Create(ctx, s.Config.History); err != nil {
+	if s.keeper, err = history.Keep(ctx, s.Config.History); err != nil {
 		return nil, err
 	}
-	for _, schedule := range s.Config.Schedules {
-		j := newJob(s, schedule)
-		if err := j.restore(ctx); err != nil {
-			return nil, errors.Join(err, s.store.Close())
-		}
-		s.jobs = append(s.jobs, j)
+	if err := s.restore(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// Run works until ctx ends. It then cancels the queries under way, waits for them, and closes the history.
+// restore takes up where the last process left off.
+func (s *Server) restore(ctx context.Context) error {
+	store, err := s.keeper.Read(ctx)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	for _, schedule := range s.Config.Schedules {
+		j := newJob(s, schedule)
+		if err := j.restore(ctx, store); err != nil {
+			return err
+		}
+		s.jobs = append(s.jobs, j)
+	}
+	waiting, err := store.Waiting(ctx)
+	s.outbox = notify.NewOutbox(waiting)
+	return err
+}
+
+// Close lets another server have the history.
+func (s *Server) Close() error { return s.keeper.Close() }
+
+func (s *Server) fail(err error) {
+	select {
+	case s.failure <- err:
+	default:
+	}
+}
+
+// Run works until ctx ends. It then cancels the queries under way and waits for them.
 func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -69,24 +97,26 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	s.Log.Info("started", "url", "http://"+listener.Addr().String(), "schedules", len(s.jobs), "history", s.Config.History)
 
 	var workers sync.WaitGroup
-	var webErr error
 	workers.Go(func() {
-		defer stop()
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			webErr = fmt.Errorf("the status page stopped: %w", err)
+			s.fail(fmt.Errorf("the status page stopped: %w", err))
 		}
 	})
 	for _, courier := range s.couriers {
-		workers.Go(func() { courier.Run(ctx, s.store) })
+		workers.Go(func() { courier.Run(ctx, s.outbox, s.keeper) })
 	}
 	for _, j := range s.jobs {
 		workers.Go(func() { j.loop(ctx) })
 	}
-	<-ctx.Done()
+	var err error
+	select {
+	case <-ctx.Done():
+	case err = <-s.failure:
+		stop()
+	}
 	s.Log.Info("stopping")
-	closeErr := web.Close()
+	err = errors.Join(err, web.Close())
 	workers.Wait()
-	err := errors.Join(webErr, closeErr, s.store.Close())
 	s.Log.Info("stopped")
 	return err
 }

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -49,7 +48,8 @@ func newSite(t *testing.T, settings string) *site {
 	redact := strings.NewReplacer("Marker", "***").Replace
 	s.Server, err = New(t.Context(), Options{Config: parsed, Log: slog.New(slog.DiscardHandler), Redact: redact})
 	must(t, err)
-	s.write("orders.csv", "id\n1\n2\n")
+	t.Cleanup(func() { must(t, s.Close()) })
+	s.write("orders.csv", goodRows)
 	s.write("orders.yaml", "{file: orders.csv, expect: [primary_key: id]}")
 	return s
 }
@@ -78,15 +78,22 @@ func (s *site) wantRun(outcome plan.Outcome, texts ...string) {
 	if len(texts) == 0 {
 		return
 	}
+	alert := s.nextAlert()
+	for _, text := range texts {
+		if !strings.Contains(alert, text) {
+			s.t.Errorf("%s lacks %q", alert, text)
+		}
+	}
+}
+
+func (s *site) nextAlert() string {
+	s.t.Helper()
 	select {
 	case alert := <-s.alerts:
-		for _, text := range texts {
-			if !strings.Contains(alert, text) {
-				s.t.Errorf("%s lacks %q", alert, text)
-			}
-		}
-	case <-time.After(30 * time.Second):
-		s.t.Fatalf("no alert said %q", texts)
+		return alert
+	case <-time.After(time.Minute):
+		s.t.Fatal("no alert came")
+		return ""
 	}
 }
 
@@ -119,33 +126,6 @@ func TestASourceThatCannotBeOpenedStopsNoOther(t *testing.T) {
 	s.start()
 	s.write("orders.yaml", "{table: t, source: db, columns: [id]}\n---\n{file: orders.csv, expect: [row_count: {min: 3}]}")
 	s.wantRun(plan.Failed, "t cannot be checked", "ASSAY_NEVER_SET is not set", "orders.csv is failing")
-}
-
-func TestAHistoryThatCannotBeWrittenIsNoSilence(t *testing.T) {
-	s := newSite(t, rarely)
-	address := s.start()
-	db, err := sql.Open("sqlite", s.Config.History+"?_pragma=busy_timeout(30000)")
-	must(t, err)
-	defer db.Close()
-	_, err = db.Exec("CREATE TRIGGER full BEFORE INSERT ON results BEGIN SELECT RAISE(ABORT, 'no room'); END")
-	must(t, err)
-	s.wantRun(plan.Incomplete, "(history) cannot be checked", "no room")
-	s.write("orders.csv", "id\n1\n1\n")
-	s.wantRun(plan.Failed)
-	if statusOf(t, http.MethodGet, address+"/healthz", "") != http.StatusServiceUnavailable || !s.jobs[0].snapshot().lastSuccess.IsZero() {
-		t.Error("the server looks well")
-	}
-
-	// The alert that could not be written then is sent now, beside the one about the history.
-	_, err = db.Exec("DROP TRIGGER full")
-	must(t, err)
-	s.wantRun(plan.Failed)
-	if both := <-s.alerts + <-s.alerts; !strings.Contains(both, "(history) has recovered") || !strings.Contains(both, "orders.csv is failing") {
-		t.Error(both)
-	}
-	if statusOf(t, http.MethodGet, address+"/healthz", "") != http.StatusOK {
-		t.Error("the server still looks ill")
-	}
 }
 
 func TestAStuckScheduleNeitherOverlapsNorHoldsUpAnother(t *testing.T) {

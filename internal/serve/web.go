@@ -2,6 +2,9 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -54,18 +57,17 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
 	s.servePage(w, func(page io.Writer) error {
 		status := report.Status{Now: time.Now()}
 		for _, j := range s.jobs {
-			recent, err := s.store.Recent(r.Context(), j.schedule.Name)
-			if err != nil {
-				status.Warnings = append(status.Warnings, err.Error())
-			}
 			state := j.snapshot()
 			status.Schedules = append(status.Schedules, report.ScheduleStatus{
 				Name: j.schedule.Name, Timetable: j.schedule.Cron + " · " + j.schedule.Location.String(),
-				Running: state.running, Next: state.next, LastSuccess: state.lastSuccess, Latest: state.latest, Recent: recent,
+				Running: state.running, Next: state.next, LastSuccess: state.lastSuccess, Latest: state.latest,
 			})
 		}
+		if err := s.addRecent(r.Context(), status.Schedules); err != nil {
+			status.Warnings = append(status.Warnings, err.Error())
+		}
 		for _, courier := range s.couriers {
-			if pending := courier.Pending.Load(); pending > 0 {
+			if pending := s.outbox.Pending(courier.Channel.Name); pending > 0 {
 				status.Warnings = append(status.Warnings, fmt.Sprintf("Alerts waiting to be delivered to %s: %d", courier.Channel.Name, pending))
 			}
 		}
@@ -73,21 +75,38 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
+func (s *Server) addRecent(ctx context.Context, schedules []report.ScheduleStatus) error {
+	store, err := s.keeper.Read(ctx)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	for i := range schedules {
+		if schedules[i].Recent, err = store.Recent(ctx, schedules[i].Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errNoRun = errors.New("the history holds no such run")
+
 func (s *Server) serveRun(w http.ResponseWriter, r *http.Request) {
-	var run *report.Run
-	var err error
-	if id, idErr := strconv.ParseInt(r.PathValue("id"), 10, 64); idErr == nil && id > 0 {
-		run, err = s.store.Latest(r.Context(), history.Filter{Run: id})
-	}
-	if err == nil && run == nil {
-		http.Error(w, "the history holds no such run", http.StatusNotFound)
-		return
-	}
 	s.servePage(w, func(page io.Writer) error {
+		id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
+		if err != nil || id < 1 {
+			return errNoRun
+		}
+		store, err := s.keeper.Read(r.Context())
 		if err != nil {
 			return err
 		}
-		trends, err := s.store.Trends(r.Context(), *run)
+		defer store.Close()
+		run, err := store.Latest(r.Context(), history.Filter{Run: id})
+		if run == nil {
+			return cmp.Or(err, errNoRun)
+		}
+		trends, err := store.Trends(r.Context(), *run)
 		if err != nil {
 			return err
 		}
@@ -97,7 +116,10 @@ func (s *Server) serveRun(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) servePage(w http.ResponseWriter, render func(io.Writer) error) {
 	var page bytes.Buffer
-	if err := render(&page); err != nil {
+	if err := render(&page); errors.Is(err, errNoRun) {
+		http.Error(w, err.Error(), http.StatusNotFound)
+		return
+	} else if err != nil {
 		s.Log.Warn("page not served", "error", err.Error())
 		http.Error(w, "the history cannot be read", http.StatusInternalServerError)
 		return
