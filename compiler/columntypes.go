@@ -23,7 +23,8 @@ func judgeTypes(s *scope) (verdict, error) {
 			observed = append(observed, plan.Field{Name: c.Name, Value: s.judgeWrittenType(&f, c)})
 			continue
 		}
-		expected, actual := s.Dialect.Types().Resolve(*c.Type), c.actual.stored.Type
+		actual := c.actual.stored.Type
+		expected := s.subject.table.Resolve(s.Dialect.Types(), *c.Type, actual)
 		observed = append(observed, plan.Field{Name: c.Name, Value: plan.Text(actual.Raw)})
 		switch fit := schema.Compare(expected, actual); {
 		case expected.Admits(c.actual.stored.Holds):

@@ -74,7 +74,7 @@ var (
 //  1. the catalog's name, or "" if queries do not name it
 //  2. the schema's name
 //  3. the table's name
-//  4. 'stored', 'computed' or 'collapsing' (see schema.TableKind)
+//  4. 'stored', 'computed' or 'collapsing' (see schema.TableKind), and after a space any schema.Table.Engine
 //  5. an estimate of the number of rows, or ""
 //  6. the column's name, or "" for a table with no columns
 //  7. its type, as a contract would spell it
@@ -104,7 +104,8 @@ func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 		table := byName[name]
 		if table == nil {
 			estimate, _ := strconv.ParseFloat(row[estimatedRows], 64)
-			table = &schema.Table{Name: name, Kind: tableKinds[row[tableKind]], EstimatedRows: int64(max(estimate, 0))}
+			kind, engine, _ := strings.Cut(row[tableKind], " ")
+			table = &schema.Table{Name: name, Kind: tableKinds[kind], Engine: engine, EstimatedRows: int64(max(estimate, 0))}
 			table.MayHideColumns, table.GrantsUnknown = row[columnGrants] == "partial", row[columnGrants] == "unknown"
 			byName[name], tables = table, append(tables, table)
 		}

@@ -17,6 +17,7 @@ type Dialect interface {
 	Types() schema.Vocabulary
 	// CatalogQuery lists the columns of the tables asked for, in the layout that ReadCatalog documents.
 	CatalogQuery(Lookup) (string, error)
+	Inspector
 
 	// String quotes text as a literal.
 	String(text string) string
@@ -80,10 +81,4 @@ type ColumnProver interface {
 	// ProveAllColumns returns a whole statement that reads no row of the table, and that is denied to a login
 	// from which any column is hidden. Its answer is discarded.
 	ProveAllColumns(table string) string
-}
-
-// ViewDescriber is an engine whose catalog keeps a view's columns as they were when it was created.
-type ViewDescriber interface {
-	// DescribeView returns a query with a row for each column that the view has now: its name, then its type.
-	DescribeView(view string) string
 }

@@ -27,7 +27,7 @@ type answer struct {
 	// byName holds the same tables by their names in lower case.
 	byName map[string][]*schema.Table
 	fault  *plan.Fault
-	// broken holds the views that could not be described.
+	// broken holds the tables that could not be described.
 	broken map[*schema.Table]*plan.Fault
 	// neighbours names the schema's tables, if some name found none.
 	neighbours []string
@@ -53,12 +53,13 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 			cat.answers[ref] = a
 		}
 		group.Go(func() {
-			a.tables, a.fault = c.lookUp(ctx, d, lookup)
-			for _, table := range a.tables {
-				name := strings.ToLower(table.Name.Table)
-				a.byName[name] = append(a.byName[name], table)
+			var listed []*schema.Table
+			listed, a.fault = c.lookUp(ctx, d, lookup)
+			a.add(listed...)
+			if a.fault == nil {
+				a.addUnlisted(d, c.asker(ctx), lookup.Refs)
 			}
-			a.describeViews(ctx, d, c, lookup.Refs)
+			a.describe(d, c.asker(ctx), lookup.Refs)
 			all := a.tables
 			isMissing := func(ref schema.Ref) bool { return len(a.resolve(cat.folding, ref)) == 0 }
 			if a.fault == nil && !lookup.Whole && slices.ContainsFunc(lookup.Refs, isMissing) {
@@ -75,27 +76,54 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 	return cat
 }
 
-// describeViews brings the columns of the views that refs stand for up to date, where the catalog's may not be.
-func (a *answer) describeViews(ctx context.Context, d dialects.Dialect, c *connection, refs []schema.Ref) {
-	describer, stale := d.(dialects.ViewDescriber)
-	if !stale {
-		return
+func (a *answer) add(tables ...*schema.Table) {
+	for _, table := range tables {
+		name := strings.ToLower(table.Name.Table)
+		a.tables, a.byName[name] = append(a.tables, table), append(a.byName[name], table)
 	}
-	a.broken = map[*schema.Table]*plan.Fault{}
-	for _, ref := range refs {
-		for _, view := range a.resolve(d.Syntax().Tables, ref) {
-			if _, done := a.broken[view]; done || view.Kind != schema.Computed {
-				continue
-			}
-			var rows []plan.Row
-			rows, a.broken[view] = c.query(ctx, describer.DescribeView(d.Syntax().QuoteName(view.Name)))
-			view.Columns = nil
-			for _, row := range rows {
-				t := d.Types().Read(row[1].Text)
-				view.Columns = append(view.Columns, schema.Column{Name: row[0].Text, Type: t, Holds: t, Collated: true})
+}
+
+// addUnlisted looks further for the names that the catalog query did not find.
+func (a *answer) addUnlisted(d dialects.Dialect, ask dialects.Ask, refs []schema.Ref) {
+	missing := slices.DeleteFunc(slices.Clone(refs), func(ref schema.Ref) bool { return len(a.resolve(d.Syntax().Tables, ref)) > 0 })
+	added := map[schema.Name]bool{}
+	for _, ref := range missing {
+		names, err := d.Unlisted(ask, ref)
+		if err != nil {
+			a.fault = inspectionFault(err)
+		}
+		for _, name := range names {
+			if !added[name] {
+				added[name] = true
+				a.add(&schema.Table{Name: name, Kind: schema.Computed})
 			}
 		}
 	}
+}
+
+// describe brings the tables that refs stand for up to date.
+func (a *answer) describe(d dialects.Dialect, ask dialects.Ask, refs []schema.Ref) {
+	wanted := map[*schema.Table]bool{}
+	for _, ref := range refs {
+		for _, table := range a.resolve(d.Syntax().Tables, ref) {
+			wanted[table] = true
+		}
+	}
+	a.broken = map[*schema.Table]*plan.Fault{}
+	var mutex sync.Mutex
+	var group sync.WaitGroup
+	for table := range wanted {
+		group.Go(func() {
+			fault := inspectionFault(d.Describe(ask, table))
+			if fault != nil && fault.Kind == plan.Rejected && fault.Message == "" {
+				fault.Message = "it cannot be read: a table that it reads may have changed or be gone"
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			a.broken[table] = fault
+		})
+	}
+	group.Wait()
 }
 
 func (c *connection) lookUp(ctx context.Context, d dialects.Dialect, lookup compiler.Lookup) ([]*schema.Table, *plan.Fault) {
@@ -106,14 +134,7 @@ func (c *connection) lookUp(ctx context.Context, d dialects.Dialect, lookup comp
 	if fault != nil {
 		return nil, fault
 	}
-	texts := make([][]string, len(rows))
-	for i, row := range rows {
-		texts[i] = make([]string, len(row))
-		for j, value := range row {
-			texts[i][j] = value.Text
-		}
-	}
-	tables, err := dialects.ReadCatalog(d, texts)
+	tables, err := dialects.ReadCatalog(d, texts(rows))
 	if err != nil {
 		return nil, &plan.Fault{Message: err.Error()}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/assay-sql/assay/plan"
@@ -24,6 +25,8 @@ type connection struct {
 	// fault is why there is no conn.
 	fault *plan.Fault
 	slots chan struct{}
+	// asked holds the answer to each question of a dialect.
+	asked sync.Map
 }
 
 func connect(ctx context.Context, source Source, session Session) *connection {

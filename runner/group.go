@@ -7,6 +7,7 @@ import (
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -133,4 +134,14 @@ func (g *group) prepare(ctx context.Context, job placedJob) {
 	if g.options.Recall != nil {
 		job.Memory = g.options.Recall(job.place, job.StoredName())
 	}
+}
+
+// send runs one of a job's queries, unless it would miss rows. No verdict rests on the rows that a probe sees.
+func (g *group) send(ctx context.Context, job *compiler.Job, query plan.Query) ([]plan.Row, *plan.Fault) {
+	if !query.Probe {
+		if err := g.dialect.ConfirmRows(g.conn.asker(ctx), job.Read(query)); err != nil {
+			return nil, inspectionFault(err)
+		}
+	}
+	return g.conn.query(ctx, query.SQL)
 }

@@ -78,7 +78,7 @@ func (g *group) drive(ctx context.Context, job *compiler.Job, mayRun func(plan.Q
 		var queries sync.WaitGroup
 		for _, query := range step.Queries {
 			queries.Go(func() {
-				rows, fault := g.conn.query(ctx, query.SQL)
+				rows, fault := g.send(ctx, job, query)
 				mutex.Lock()
 				defer mutex.Unlock()
 				readings.Record(query, rows, fault)

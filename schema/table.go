@@ -4,9 +4,13 @@ package schema
 
 // Table is what a catalog, or a file's own header, says about a table.
 type Table struct {
-	Name    Name
-	Kind    TableKind
+	Name Name
+	Kind TableKind
+	// Engine is the catalog's own word for how the table is kept, such as VIEW. Only its dialect reads it.
+	Engine  string
 	Columns []Column
+	// Types holds the spellings that have a second meaning on this table, since its format has types of its own.
+	Types Vocabulary
 	// Keys are the column sets whose uniqueness the engine really enforces.
 	Keys [][]string
 	// EstimatedRows may be stale, so it only ever chooses between strategies. Zero means empty or unknown.
@@ -67,4 +71,16 @@ func (t *Table) ColumnNames() []string {
 		names[i] = column.Name
 	}
 	return names
+}
+
+// Resolve gives a contract's type the meaning that best fits a column's: the engine's, or the table's own.
+func (t *Table) Resolve(engine Vocabulary, written, actual Type) Type {
+	usual := engine.Resolve(written)
+	if t.Types == nil {
+		return usual
+	}
+	if own := t.Types.Resolve(written); Compare(own, actual) > Compare(usual, actual) {
+		return own
+	}
+	return usual
 }

@@ -15,6 +15,11 @@ type Dialect struct {
 	dialects.Standard
 	// CompilesPatterns is true of a server that turns simple patterns into machine code.
 	CompilesPatterns bool
+	// AcceptsPolicies is true if only the rows that row policies show the login are to be checked.
+	AcceptsPolicies bool
+	// ReadsStaleParts and ReadsStaleShards are true of a login that cannot ask for the latest state of a shared table,
+	// or for replicas with no lag behind a Distributed one.
+	ReadsStaleParts, ReadsStaleShards bool
 }
 
 // Name implements dialects.Dialect.

@@ -1,6 +1,9 @@
 package duckdb
 
-import "github.com/assay-sql/assay/dialects"
+import (
+	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/schema"
+)
 
 // CatalogQuery implements dialects.Dialect. DuckDB shows a collation only in a table's DDL, and neither its hash
 // function nor its unique indexes heed one, so any mention of it makes all the table's text count as collated.
@@ -38,5 +41,16 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	}.Filtered(place, dialects.NameIn(d, "c.table_name", lookup.Tables...)).SQL(), nil
 }
 
-// DescribeView implements dialects.ViewDescriber.
-func (Dialect) DescribeView(view string) string { return "DESCRIBE SELECT * FROM " + view }
+// Describe implements dialects.Inspector. The catalog keeps a view's columns as they were when it was created.
+func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
+	if table.Kind != schema.Computed {
+		return nil
+	}
+	rows, err := ask("DESCRIBE SELECT * FROM " + d.Syntax().QuoteName(table.Name))
+	table.Columns = nil
+	for _, row := range rows {
+		t := d.Types().Read(row[1])
+		table.Columns = append(table.Columns, schema.Column{Name: row[0], Type: t, Holds: t, Collated: true})
+	}
+	return err
+}

@@ -10,7 +10,11 @@ import (
 )
 
 // Dialect spells SQL for Snowflake. It offers none of the compiler's shortcuts, since none has been measured there.
-type Dialect struct{ dialects.Standard }
+type Dialect struct {
+	dialects.Standard
+	// AcceptsPolicies is true if only the rows that row access policies show the role are to be checked.
+	AcceptsPolicies bool
+}
 
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "snowflake" }
