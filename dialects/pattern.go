@@ -26,6 +26,11 @@ type Flavour struct {
 	MaxRepeat int
 	// SearchesBytes is true if a match may start in the middle of a character.
 	SearchesBytes bool
+	// OnlyASCII has every other character escaped.
+	OnlyASCII bool
+	// Class, if set, is for a text in which each character is spelt with several. It returns a group that matches one
+	// character from pairs of first and last ones.
+	Class func(ranges []rune) string
 }
 
 // RE2 is the flavour of Go's own model, which DuckDB and ClickHouse embed.
@@ -42,10 +47,13 @@ func RE2() Flavour {
 	}
 }
 
+var notNewline = []rune{0, '\n' - 1, '\n' + 1, unicode.MaxRune}
+
 // WithLookarounds fills in line anchors and ASCII word boundaries for an engine that can look ahead and behind.
 func (f Flavour) WithLookarounds() Flavour {
-	const w = "[0-9A-Z_a-z]"
-	f.BeginLine, f.EndLine = `(?<![^\n])`, `(?![^\n])`
+	p := patternPrinter{Flavour: f}
+	w, inLine := p.class([]rune("09AZ__az")), p.class(notNewline)
+	f.BeginLine, f.EndLine = "(?<!"+inLine+")", "(?!"+inLine+")"
 	f.WordBoundary = "(?:(?<=" + w + ")(?!" + w + ")|(?<!" + w + ")(?=" + w + "))"
 	f.NoWordBoundary = "(?:(?<=" + w + ")(?=" + w + ")|(?<!" + w + ")(?!" + w + "))"
 	return f
@@ -55,7 +63,7 @@ func (f Flavour) WithLookarounds() Flavour {
 func (f Flavour) Print(re *syntax.Regexp) (string, error) {
 	p := patternPrinter{Flavour: f}
 	text := p.print(re)
-	if p.splitsCharacters && f.SearchesBytes {
+	if p.splitsCharacters && f.SearchesBytes || f.Class != nil {
 		text = f.BeginText + f.AnyChar + "*" + p.group(text)
 	}
 	return text, p.err
@@ -90,7 +98,7 @@ func (p *patternPrinter) print(re *syntax.Regexp) string {
 	case syntax.OpCharClass, syntax.OpNoMatch:
 		return p.class(re.Rune)
 	case syntax.OpAnyCharNotNL:
-		return `[^\n]`
+		return p.class(notNewline)
 	case syntax.OpAnyChar:
 		return p.AnyChar
 	case syntax.OpBeginText:
@@ -168,12 +176,12 @@ func (p *patternPrinter) repeat(atom string, least, most int) string {
 }
 
 func (p *patternPrinter) literal(r rune, foldCase bool) string {
-	if !foldCase || unicode.SimpleFold(r) == r {
-		return p.char(r, `\.+*?()|[]{}^$`)
-	}
 	cases := []rune{r, r}
-	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+	for other := unicode.SimpleFold(r); foldCase && other != r; other = unicode.SimpleFold(other) {
 		cases = append(cases, other, other)
+	}
+	if len(cases) == 2 && p.Class == nil {
+		return p.char(r, `\.+*?()|[]{}^$`)
 	}
 	slices.Sort(cases)
 	return p.class(cases)
@@ -183,6 +191,8 @@ func (p *patternPrinter) literal(r rune, foldCase bool) string {
 func (p *patternPrinter) class(ranges []rune) string {
 	opener := "["
 	switch {
+	case p.Class != nil:
+		return p.Class(ranges)
 	case len(ranges) == 0:
 		return p.group(p.AnyChar + p.BeginText)
 	case len(ranges) == 2 && ranges[0] == 0 && ranges[1] == unicode.MaxRune:
@@ -217,7 +227,7 @@ func (p *patternPrinter) char(r rune, special string) string {
 		return `\` + string(r)
 	case strings.ContainsRune("\t\n\f\r", r):
 		return strings.Trim(strconv.QuoteRune(r), "'")
-	case unicode.IsPrint(r) && r != unicode.ReplacementChar:
+	case unicode.IsPrint(r) && r != unicode.ReplacementChar && (r <= unicode.MaxASCII || !p.OnlyASCII):
 		return string(r)
 	default:
 		return p.need(p.Escape(r), fmt.Sprintf("the character %U", r))

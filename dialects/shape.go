@@ -66,7 +66,7 @@ func characterSets(re *syntax.Regexp) [][]rune {
 	case re.Op == syntax.OpAnyChar:
 		return [][]rune{{0, unicode.MaxRune}}
 	case re.Op == syntax.OpAnyCharNotNL:
-		return [][]rune{{0, '\n' - 1, '\n' + 1, unicode.MaxRune}}
+		return [][]rune{notNewline}
 	case re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase == 0:
 		var sets [][]rune
 		for _, r := range re.Rune {

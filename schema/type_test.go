@@ -15,7 +15,7 @@ func TestCompare(t *testing.T) {
 			{"int8", "Nullable(Int64)"}, {"Int8", "tinyint"}, {"array<int>", "integer[]"}, {"array", "Array(String)"},
 			{"timestamp(3) with time zone", "timestamptz(3)"}, {"struct(a int, b double precision)", "ROW(A integer, b double)"},
 			{"struct<a: map<string, int>>", `STRUCT("a" MAP(VARCHAR, INTEGER))`}, {"tuple(double precision)", "Tuple(x Float64)"},
-			{"mood", "MOOD"}, {"bigint unsigned", "UInt64"},
+			{"mood", "MOOD"}, {"bigint unsigned", "UInt64"}, {"jsonb", "json"}, {"json[]", "array<jsonb>"},
 		},
 		schema.Widened: {
 			{"integer", "bigint"}, {"uinteger", "bigint"}, {"varchar(10)", "varchar(20)"}, {"varchar(10)", "text"}, {"real", "double"},
@@ -27,7 +27,7 @@ func TestCompare(t *testing.T) {
 			{"bigint", "double"}, {"integer", "real"}, {"bigint", "decimal(18,0)"}, {"decimal(9,2)", "double"}, {"double", "real"}, {"double", "numeric"},
 			{"timestamp", "timestamptz"}, {"date", "timestamp"}, {"varchar(20)", "varchar(10)"}, {"string", "char(3)"}, {"decimal", "bigint"},
 			{"array<int>", "array<string>"}, {"array<int>", "array"}, {"struct(a int)", "struct(b int)"}, {"struct(a int)", "struct(a int, b int)"},
-			{"enum('a')", "enum('a', 'b')"}, {"jsonb", "json"}, {"mood", "text"},
+			{"enum('a')", "enum('a', 'b')"}, {"mood", "text"},
 		},
 	} {
 		for _, pair := range pairs {

@@ -62,7 +62,7 @@ var neutralTypes = map[string]neutralType{
 	"timestamp":   {Timestamp, 0, false, "datetime,timestamp without time zone,timestamp_ntz"},
 	"timestamptz": {TimestampTZ, 0, false, "timestamp with time zone,timestamp_tz"},
 	"uuid":        {UUID, 0, false, ""},
-	"json":        {JSON, 0, false, ""},
+	"json":        {JSON, 0, false, "jsonb"},
 	"array":       {Array, 0, false, "list"},
 	"map":         {Map, 0, false, ""},
 	"struct":      {Struct, 0, false, "row,tuple"},
@@ -73,7 +73,6 @@ var sharedSpellings = func() Vocabulary {
 		"nullable":       {Wrapper: true},
 		"lowcardinality": {Wrapper: true},
 		"Int8":           {Name: "tinyint"},
-		"jsonb":          {Name: "json", Variant: "jsonb"},
 	}
 	for name, neutral := range neutralTypes {
 		for spelling := range strings.SplitSeq(strings.TrimSuffix(name+","+neutral.aliases, ","), ",") {

@@ -12,12 +12,12 @@ import (
 var mariaDBTypes = sync.OnceValue(func() schema.Vocabulary {
 	v := maps.Clone(types())
 	v["json"] = schema.Meaning{Name: "string", Variant: "longtext", Params: []string{"utf8mb4_bin"}}
+	v["jsonb"] = v["json"]
 	return v
 })
 
 var types = sync.OnceValue(func() schema.Vocabulary {
 	boolean := schema.Meaning{Name: "tinyint", Params: []string{"1"}}
-	varchar := schema.Meaning{Name: "string", Variant: "varchar"}
 	seconds := []string{"0"}
 	v := schema.Vocabulary{
 		"boolean": boolean, "bool": boolean,
@@ -25,10 +25,10 @@ var types = sync.OnceValue(func() schema.Vocabulary {
 		"float":  {Name: "real"},
 		"fixed":  {Name: "decimal"},
 
-		"varchar": varchar, "character varying": varchar,
+		// text and varchar have no variant: as on other engines, a contract that says either accepts any length.
 		// These are limited in bytes. The number is how many characters are sure to fit.
 		"tinytext":   {Name: "string", Variant: "tinytext", Defaults: []string{"63"}},
-		"text":       {Name: "string", Variant: "text", Defaults: []string{"16383"}},
+		"text":       {Name: "string", Defaults: []string{"16383"}},
 		"mediumtext": {Name: "string", Variant: "mediumtext", Defaults: []string{"4194303"}},
 		"longtext":   {Name: "string", Variant: "longtext"},
 

@@ -46,17 +46,17 @@ var estimatedRows = "GREATEST(c.reltuples, CASE WHEN c.relhassubclass THEN " + d
 func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	inSchema := "pg_catalog.pg_table_is_visible(c.oid) AND n.nspname <> 'pg_catalog'"
 	if lookup.Schema.Text != "" {
-		inSchema = dialects.NameIn(d, "n.nspname", lookup.Schema)
+		inSchema = d.nameIn("n.nspname", lookup.Schema)
 	}
 	inCatalog := ""
 	if lookup.Catalog.Text != "" {
-		inCatalog = dialects.NameIn(d, "current_database()", lookup.Catalog)
+		inCatalog = d.nameIn("current_database()", lookup.Catalog)
 	}
 	// OFFSET 0 below has the estimate worked out once for each table, and not for each column.
 	tables := dialects.Select{
 		Columns: []string{"c.oid", "n.nspname", "c.relname", "c.relkind", "c.relhassubclass", "c.relhasindex", estimatedRows + " AS estimated_rows"},
 		From:    "pg_catalog.pg_class AS c" + br + "JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace",
-	}.Filtered("c.relkind IN ('r', 'p', 'v', 'm', 'f')", inCatalog, inSchema, dialects.NameIn(d, "c.relname", lookup.Tables...))
+	}.Filtered("c.relkind IN ('r', 'p', 'v', 'm', 'f')", inCatalog, inSchema, d.nameIn("c.relname", lookup.Tables...))
 	return dialects.Select{
 		Columns: []string{
 			"'' AS table_catalog", "c.nspname AS table_schema", "c.relname AS table_name",

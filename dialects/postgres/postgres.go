@@ -2,9 +2,6 @@
 package postgres
 
 import (
-	"errors"
-	"fmt"
-	"regexp/syntax"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
@@ -15,8 +12,8 @@ import (
 type Dialect struct {
 	dialects.Standard
 	dialects.BitOperators
-	// Unencoded is for a database in SQL_ASCII, which takes text for bytes.
-	Unencoded bool
+	// Encoding is the database's server_encoding. The zero value stands for UTF8.
+	Encoding string
 }
 
 // Name implements dialects.Dialect.
@@ -32,14 +29,13 @@ func (Dialect) Syntax() dialects.Syntax {
 }
 
 var (
-	varchar = schema.Meaning{Name: "string", Variant: "varchar"}
-	micro   = []string{"6"}
-	types   = schema.Vocabulary{
-		"varchar": varchar, "character varying": varchar,
-		"text":                        {Name: "string", Variant: "text"},
+	// text and varchar hold and compare alike. citext ignores case, and name cuts a long value short.
+	plainText = schema.Meaning{Name: "string", Variant: "text"}
+	micro     = []string{"6"}
+	types     = schema.Vocabulary{
+		"text": plainText, "varchar": plainText, "character varying": plainText,
 		"citext":                      {Name: "string", Variant: "citext"},
 		"name":                        {Name: "string", Variant: "name"},
-		"json":                        {Name: "json", Variant: "json"},
 		"record":                      {Name: "struct", Variant: schema.StandardRow},
 		"smallserial":                 {Name: "smallint"},
 		"serial":                      {Name: "integer"},
@@ -72,24 +68,10 @@ func (Dialect) Text(value dialects.Operand) string {
 // ExactText implements dialects.Dialect.
 func (d Dialect) ExactText(value dialects.Operand) string { return d.Text(value) + ` COLLATE "C"` }
 
-var flavour = dialects.Flavour{
-	Group: "(?:", AnyChar: ".", BeginText: "^", EndText: "$", MaxRepeat: 255,
-	Escape: func(r rune) string { return fmt.Sprintf(`\U%08X`, r) },
-}.WithLookarounds()
-
-// Matches implements dialects.Dialect.
-func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
-	if d.Unencoded {
-		return "", errors.New("a database in the encoding SQL_ASCII matches bytes, not characters")
-	}
-	pattern, err := flavour.Print(re)
-	return "(" + text + " ~ " + d.String(pattern) + ")", err
-}
-
 // Length implements dialects.Dialect.
 func (d Dialect) Length(text string) string {
-	if d.Unencoded {
-		return "length(convert_to(" + text + ", 'SQL_ASCII'), 'UTF8')"
+	if !d.countsCharacters() {
+		return "length(" + asUTF8(text) + ", 'UTF8')"
 	}
 	return d.Standard.Length(text)
 }

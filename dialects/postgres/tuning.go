@@ -84,7 +84,7 @@ func (Dialect) AdviseKey(relation string, key []string, _ *dialects.Select) (sta
 
 // MatchesShape implements dialects.ShapeMatcher. Trimming is quick only on bytes, which textsend gives as UTF-8.
 func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
-	if d.Unencoded {
+	if !d.matchesDirectly(shape.Regexp()) {
 		return "", false
 	}
 	if condition, ok := dialects.MatchesByLike(d, text, shape); ok {

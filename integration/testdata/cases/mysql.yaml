@@ -46,6 +46,19 @@ want:
   t/types_match: pass
   u/types_match: 'fail: is text, not longtext; "m" is datetime, not timestamptz; "n" is timestamptz(3), not datetime(3)'
 ---
+name: text and varchar name any text
+setup:
+  mysql: &texts ["CREATE TABLE t (a varchar(20), b text, c mediumtext, d longtext, e json)", "CREATE TABLE u (a text, b varchar(20), c char(3), d blob)"]
+  mariadb: *texts
+contract:
+  - {table: t, columns: [{name: a, type: text}, {name: b, type: varchar}, {name: c, type: text}, {name: d, type: varchar}, {name: e, type: jsonb}]}
+  - {table: u, columns: [{name: a, type: varchar(20)}, {name: b, type: mediumtext}, {name: c, type: text}, {name: d, type: text}]}
+want:
+  t/types_match: pass
+  u/types_match: >-
+    fail: "a" is text, wider than varchar(20) (allow_widening would accept that); "b" is varchar(20), not mediumtext;
+    "c" is char(3), not text; "d" is blob, not text
+---
 name: a signed type is not an unsigned one
 setup: {mysql: &unsigned ["CREATE TABLE t (a bigint unsigned)", "CREATE TABLE u (a bigint)", "CREATE TABLE v (a tinyint)"], mariadb: *unsigned}
 contract:

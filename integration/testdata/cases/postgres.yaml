@@ -35,7 +35,44 @@ want:
   accepted_values(m): fail failing_rows=1
   range(p): fail failing_rows=1
   range(n): fail failing_rows=1
-  u/types_match: 'fail: "j" is jsonb, not json; "v" is character varying(20), wider than varchar(10) (allow_widening would accept that); "at" is'
+  u/types_match: 'fail: "v" is character varying(20), wider than varchar(10) (allow_widening would accept that); "at" is'
+---
+name: text is varchar, and json is jsonb
+setup:
+  postgres:
+    - CREATE TABLE t (a text, b varchar, c varchar(20), d json, e jsonb, f text[], g varchar(20)[], h json[], i jsonb[])
+    - CREATE TABLE u (a text, b varchar(20), c varchar(20)[], d name, e char(3), f json, g text)
+contract:
+  - table: t
+    columns:
+      - {name: a, type: varchar}
+      - {name: b, type: text}
+      - {name: c, type: text}
+      - {name: d, type: jsonb}
+      - {name: e, type: json}
+      - {name: f, type: "character varying[]"}
+      - {name: g, type: array<text>}
+      - {name: h, type: "jsonb[]"}
+      - {name: i, type: array<json>}
+  - table: u
+    columns:
+      - {name: a, type: varchar(20)}
+      - {name: b, type: varchar(30)}
+      - {name: c, type: text}
+      - {name: e, type: text}
+      - {name: f, type: text}
+      - {name: g, type: jsonb}
+      - {name: d, type: text}
+want:
+  t/types_match: pass
+  u/types_match: >-
+    fail: "a" is text, wider than varchar(20) (allow_widening would accept that); "b" is character varying(20), not varchar(30);
+    "c" is character varying(20)[], not text; "e" is character(3), not text; "f" is json, not text; "g" is text, not jsonb; "d" is name
+---
+name: citext is a string, but not text
+setup: {postgres: [CREATE EXTENSION IF NOT EXISTS citext SCHEMA pg_catalog, CREATE TABLE t (s citext), CREATE TABLE u (s citext)]}
+contract: [{table: t, columns: [{name: s, type: string}]}, {table: u, columns: [{name: s, type: text}]}]
+want: {t/types_match: pass, u/types_match: 'fail: "s" is citext'}
 ---
 name: names fold as PostgreSQL folds them
 setup: {postgres: ['CREATE TABLE orders (id int, "Total" int)']}
