@@ -139,21 +139,25 @@ func interrupt(t *testing.T, box, reached *harness.Sandbox, fault func()) *plan.
 	return <-done
 }
 
+func testConnectionCut(t *testing.T, box *harness.Sandbox) {
+	t.Helper()
+	var proxy *harness.Proxy
+	reached := through(t, box, func(u *url.URL) {
+		target := u.Host
+		proxy = harness.StartProxy(listen(t), func() string { return target })
+		u.Host = proxy.Address()
+	})
+	wantFault(t, interrupt(t, box, reached, proxy.Close), plan.Unreachable)
+	// With no way to reach it, the server has to end the query by itself.
+	awaitEndless(t, box, false)
+}
+
 func TestConnectionCut(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
 		if engine.Running == "" {
 			t.Skip("there is no server whose queries can be seen")
 		}
-		box := newSandbox(t, engine)
-		var proxy *harness.Proxy
-		reached := through(t, box, func(u *url.URL) {
-			target := u.Host
-			proxy = harness.StartProxy(listen(t), func() string { return target })
-			u.Host = proxy.Address()
-		})
-		wantFault(t, interrupt(t, box, reached, proxy.Close), plan.Unreachable)
-		// With no way to reach it, the server has to end the query by itself.
-		awaitEndless(t, box, false)
+		testConnectionCut(t, newSandbox(t, engine))
 	})
 }
 

@@ -2,7 +2,6 @@ package integration
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"net/url"
 	"strings"
@@ -89,21 +88,6 @@ func TestPostgresSessionIsTagged(t *testing.T) {
 	}
 }
 
-func TestPostgresWithoutAnEncoding(t *testing.T) {
-	t.Parallel()
-	box := newSandbox(t, harness.Postgres)
-	must(t, box.Run(t.Context(), "CREATE DATABASE "+box.Schema+" TEMPLATE template0 ENCODING 'SQL_ASCII' LOCALE 'C' LOCALE_PROVIDER libc"))
-	t.Cleanup(func() { must(t, box.Run(context.Background(), "DROP DATABASE "+box.Schema+" WITH (FORCE)")) })
-	unencoded := through(t, box, func(u *url.URL) { u.Path, u.RawQuery = "/"+box.Schema, "" })
-	db, err := sql.Open("pgx", unencoded.URL)
-	must(t, err)
-	defer db.Close()
-	_, err = db.ExecContext(t.Context(), "CREATE TABLE t AS SELECT 'é'::text AS s")
-	must(t, err)
-	report := check(t, unencoded, "{table: t, expect: [length: {column: s, min: 2}, pattern: {column: s, regex: ^..$}]}", assay.Options{})
-	conformanceCase{Want: map[string]string{"length(s)": "fail failing_rows=1", "pattern(s)": "error: SQL_ASCII"}}.compare(t, "planned", report)
-}
-
 func TestPostgresTuning(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t, harness.Postgres)
@@ -169,5 +153,19 @@ func TestPostgresURL(t *testing.T) {
 	hostless.Source, err = engines.Open("postgres://?" + options.Encode())
 	if must(t, err); !check(t, &hostless, contract, assay.Options{}).Passed() {
 		t.Error("a URL of nothing but options should reach the table")
+	}
+}
+
+func TestPostgresIdleSessionIsTagged(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Postgres)
+	conn, err := through(t, box, addOption("application_name", box.Schema)).Source.Connect(t.Context(), runner.Session{Timeout: time.Minute, Concurrency: 1})
+	must(t, err)
+	defer conn.Close()
+	_, err = conn.Query(t.Context(), "SELECT 1")
+	must(t, err)
+	rows, err := box.Query(t.Context(), "SELECT pid FROM pg_stat_activity WHERE application_name = '"+box.Schema+"'")
+	if must(t, err); len(rows) != 1 {
+		t.Errorf("%d sessions have the name", len(rows))
 	}
 }

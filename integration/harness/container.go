@@ -91,6 +91,12 @@ func (c *Container) Address(ctx context.Context, port string) (string, error) {
 	return net.JoinHostPort(host, mapped.Port()), nil
 }
 
+// IsRunning is false for a server that has exited.
+func (c *Container) IsRunning(ctx context.Context) bool {
+	state, err := c.container.State(ctx)
+	return err == nil && state.Running
+}
+
 // Await waits until the server answers a query. If it never does, the error holds its log and it is stopped.
 func (c *Container) Await(ctx context.Context, db *sql.DB) error { return c.await(ctx, db, "SELECT 1") }
 
@@ -103,7 +109,7 @@ func (c *Container) await(ctx context.Context, db *sql.DB, query string) error {
 		if err == nil || !c.IsOurs() {
 			return err
 		}
-		if state, stateErr := c.container.State(ctx); stateErr != nil || !state.Running {
+		if !c.IsRunning(ctx) {
 			break
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 // MySQL and MariaDB run with every default changed that assay must not depend on.
 var (
-	MySQL   = mySQLEngine("mysql", map[string]string{"uuid": "MySQL has no UUID type"}, "--skip-log-bin", "--innodb-redo-log-capacity=512M")
+	MySQL   = mySQLEngine("mysql", map[string]string{"uuid": "MySQL has no UUID type"}, "--skip-log-bin", "--loose-innodb-redo-log-capacity=512M")
 	MariaDB = mySQLEngine("mariadb", map[string]string{}, "--innodb-file-per-table=OFF", "--default-regex-flags=EXTENDED,MULTILINE",
 		// Without hash joins, the LEFT JOIN that the benchmark races would take hours.
 		"--join-cache-level=8", "--join-buffer-size=64M", "--join-buffer-space-limit=256M")

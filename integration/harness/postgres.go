@@ -35,9 +35,14 @@ type PostgresServer struct {
 }
 
 func startPostgres(ctx context.Context) (Server, error) {
+	return StartPostgres(ctx, "postgres", "postgres:18")
+}
+
+// StartPostgres starts an image, unless the environment has another image or a running server under that name.
+func StartPostgres(ctx context.Context, name, image string) (Server, error) {
 	login := url.URL{Scheme: "postgres", User: url.UserPassword("postgres", Password), Path: "/postgres"}
-	container, address, err := FindOrStart(ctx, "postgres", login, testcontainers.ContainerRequest{
-		Image: "postgres:18", ExposedPorts: []string{"5432/tcp"}, ShmSize: 1 << 30, //nolint:staticcheck,nolintlint // its replacement needs Docker's own types
+	container, address, err := FindOrStart(ctx, name, login, testcontainers.ContainerRequest{
+		Image: image, ExposedPorts: []string{"5432/tcp"}, ShmSize: 1 << 30, //nolint:staticcheck,nolintlint // its replacement needs Docker's own types
 		Env: map[string]string{"POSTGRES_PASSWORD": Password},
 		Cmd: []string{"-c", "fsync=off", "-c", "TimeZone=Pacific/Auckland"},
 	})

@@ -11,8 +11,15 @@ import (
 	"github.com/assay-sql/assay/dialects"
 	dialect "github.com/assay-sql/assay/dialects/mysql"
 	"github.com/assay-sql/assay/internal/lazy"
-	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
 	"github.com/assay-sql/assay/schema"
+)
+
+const (
+	// oldestMySQL is the first with the collation utf8mb4_0900_bin.
+	oldestMySQL = "8.0.17"
+	// oldestMariaDB is the first with the setting system_versioning_asof.
+	oldestMariaDB = "10.3.4"
 )
 
 // server is what has to be known of a server before it is asked anything else.
@@ -23,12 +30,16 @@ func describe(ctx context.Context, db *sql.DB) (server, error) {
 	var lowerCase int
 	// LIMIT overrides an sql_select_limit of zero.
 	err := db.QueryRowContext(ctx, "SELECT VERSION(), @@lower_case_table_names LIMIT 1").Scan(&version, &lowerCase)
+	if err != nil {
+		return server{}, err
+	}
 	var s server
 	s.MariaDB, s.Tables = strings.Contains(version, "MariaDB"), map[int]schema.Folding{1: schema.FoldsLower, 2: schema.CaseBlind}[lowerCase]
-	if err == nil && strings.HasPrefix(version, "5.") {
-		err = &plan.Fault{Kind: plan.SignIn, Message: "the server is older than MySQL 8"}
+	if s.MariaDB {
+		// MariaDB greets a client as 5.5.5-10.11.6, for the sake of old replicas, and a proxy may repeat that.
+		return s, runner.RequireVersion("MariaDB", strings.TrimPrefix(version, "5.5.5-"), oldestMariaDB)
 	}
-	return s, err
+	return s, runner.RequireVersion("MySQL", version, oldestMySQL)
 }
 
 // A sort needs room for fifteen keys of the greatest length, which for a LONGTEXT is more than servers give.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
@@ -43,37 +42,49 @@ func Open(url string) (runner.Source, error) {
 
 func (*source) Dialect() dialects.Dialect { return dialect.Dialect{} }
 
-// cancelGrace is how long a cancelled query may take to end before its connection is cut.
-const cancelGrace = 3 * time.Second
+// oldestVersion is the first with bit_count, client_connection_check_interval and an EXTRACT that is exact.
+const oldestVersion = "14"
 
 func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Conn, error) {
 	config := s.config.Copy()
 	config.MaxConns = int32(min(session.Concurrency, 1000))
-	config.ConnConfig.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
-	}
-	params := config.ConnConfig.RuntimeParams
-	params["client_encoding"] = "UTF8"
-	if params["application_name"] == "" {
-		params["application_name"] = runner.Tag
-	}
-	prelude := newPrelude(session.Timeout, params)
+	config.ConnConfig.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler { return canceller{conn} }
+	settings, startup := splitSettings(config.ConnConfig.RuntimeParams)
+	startup["client_encoding"] = "UTF8"
+	config.ConnConfig.RuntimeParams = startup
 	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
 	if err != nil {
 		return nil, err
 	}
-	first, err := pool.Acquire(ctx)
+	c := &conn{pool: pool, prelude: newPrelude(session.Timeout, settings)}
+	err = c.signIn(ctx)
+	if err == nil && len(settings) > 0 {
+		err = c.trySettings(ctx)
+	}
 	if err != nil {
 		pool.Close()
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == "42704" {
-			const unknown = "the URL has an option that is neither a server setting nor one of psql's that assay takes"
-			return nil, &plan.Fault{Kind: plan.SignIn, Code: "SQLSTATE 42704", Message: unknown, Cause: err}
-		}
 		return nil, err
 	}
-	defer first.Release()
-	unencoded := first.Conn().PgConn().ParameterStatus("server_encoding") == "SQL_ASCII"
-	return &conn{pool, prelude, dialect.Dialect{Unencoded: unencoded}}, nil
+	return c, nil
+}
+
+// signIn opens the first connection, and learns what kind of server this is.
+func (c *conn) signIn(ctx context.Context) error {
+	return c.pool.AcquireFunc(ctx, func(first *pgxpool.Conn) error {
+		pg := first.Conn().PgConn()
+		c.dialect.Encoding = pg.ParameterStatus("server_encoding")
+		return runner.RequireVersion("PostgreSQL", pg.ParameterStatus("server_version"), oldestVersion)
+	})
+}
+
+// trySettings makes a mistake in the URL one fault at sign-in, and not one in each query.
+func (c *conn) trySettings(ctx context.Context) error {
+	_, err := c.Query(ctx, "SELECT 1")
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == "42704" {
+		const unknown = "the URL has an option that is neither a server setting nor one of psql's that assay takes"
+		return &plan.Fault{Kind: plan.SignIn, Code: "SQLSTATE 42704", Message: unknown, Cause: err}
+	}
+	return err
 }
 
 type conn struct {
@@ -88,6 +99,10 @@ func (c *conn) Dialect() dialects.Dialect { return c.dialect }
 // unlock frees the advisory locks that a contract's SQL may have taken, which would outlive the transaction.
 const unlock = "SELECT pg_catalog.pg_advisory_unlock_all()"
 
+// nameSession keeps application_name between queries, unless the session is a pooler's, whose next client would
+// inherit it. A pooler makes up the process id that it gives at sign-in.
+const nameSession = "SELECT pg_catalog.set_config('application_name', $1, false) WHERE pg_catalog.pg_backend_pid() = $2::bigint"
+
 // Query sends the whole read-only transaction in one round trip. This protocol takes one statement at a time.
 func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
 	pooled, err := c.pool.Acquire(ctx)
@@ -96,24 +111,28 @@ func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
 	}
 	defer pooled.Release()
 	var batch pgconn.Batch
-	batch.ExecParams("BEGIN READ ONLY", nil, nil, nil, nil)
+	batch.ExecParams(c.prelude.begin, nil, nil, nil, nil)
 	batch.ExecParams(c.prelude.sql, c.prelude.values, nil, nil, nil)
 	statements := []string{sql, unlock, "ROLLBACK"}
 	for _, statement := range statements {
 		batch.ExecParams(statement, nil, nil, nil, nil)
 	}
 	pg := pooled.Conn().PgConn()
+	batch.ExecParams(nameSession, [][]byte{[]byte(c.prelude.application), fmt.Append(nil, pg.PID())}, nil, nil, nil)
 	results, err := pg.ExecBatch(ctx, &batch).ReadAll()
+	if ctx.Err() != nil {
+		// The request to cancel may still be on its way, and would stop the next query.
+		_ = pg.Close(context.WithoutCancel(ctx))
+		return nil, ctx.Err()
+	}
 	if err != nil {
 		if _, refused := errors.AsType[*pgconn.PgError](err); pg.IsClosed() && !refused {
 			return nil, &plan.Fault{Kind: plan.Unreachable, Cause: err}
 		}
-		if ctx.Err() == nil {
-			_ = pg.Exec(ctx, "ROLLBACK; "+unlock).Close() // if this fails too, the pool drops the connection
-		}
+		_ = pg.Exec(ctx, "ROLLBACK; "+unlock).Close() // if this fails too, the pool drops the connection
 		return nil, err
 	}
-	if sent := 2 + len(statements); len(results) != sent {
+	if sent := 3 + len(statements); len(results) != sent {
 		return nil, fmt.Errorf("the server answered %d of %d statements", len(results), sent)
 	}
 	var rows []plan.Row

@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,9 +60,17 @@ func TestIgnoredSafeguardsAreRefused(t *testing.T) {
 	}
 }
 
-func TestPreludeLeavesAPoolerNothingToRefuse(t *testing.T) {
-	startup := map[string]string{"row_security": "on", "Work_Mem": "1MB", "jit": "on", "parallel_tuple_cost": "1", "application_name": "x"}
-	if newPrelude(0, startup); len(startup) != 1 {
-		t.Errorf("the start-up parameters are %v", startup)
+func TestSplitSettings(t *testing.T) {
+	settings, startup := splitSettings(map[string]string{
+		"options":  `-c search_path=a,\ b  -cjit=on endpoint=e1 --Work-Mem=2MB -c x.y=a\\b=c -c x.z= -c ignore_system_indexes=on -e -c`,
+		"Work_Mem": "1MB", "role": "reader", "application_name": "x", "log_connections": "on",
+	})
+	wantSettings := []setting{
+		{"search_path", "a, b"}, {"jit", "on"}, {"work_mem", "2MB"}, {"x.y", `a\b=c`}, {"x.z", ""}, {"work_mem", "1MB"},
+		{"application_name", "x"}, {"role", "reader"},
+	}
+	wantStartup := map[string]string{"options": "endpoint=e1 -c ignore_system_indexes=on -e -c", "log_connections": "on"}
+	if !slices.Equal(settings, wantSettings) || !maps.Equal(startup, wantStartup) {
+		t.Errorf("got the settings %q and the start-up parameters %q", settings, startup)
 	}
 }

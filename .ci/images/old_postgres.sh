@@ -1,0 +1,2 @@
+# The newest PostgreSQL that assay refuses.
+version=13 . images/postgres.sh
