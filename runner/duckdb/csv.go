@@ -58,7 +58,7 @@ func (c *conn) readCSV(ctx context.Context, use schema.FileUse, paths []string, 
 		if err != nil {
 			return nil, "", err
 		}
-		if len(use.Named) > 0 && !namesAny(l.header, use.Named) {
+		if len(use.Named) > 0 && countNamed(l.header, use.Named) == 0 {
 			text.headerDoubt = "no listed column is in the first line, which must be the header"
 			if looksLikeRow(l.header) {
 				return nil, "", malformed(nil, "%s: %s", path, text.headerDoubt)

@@ -171,25 +171,41 @@ func startsWithHeader(records []record) bool {
 	return false
 }
 
-func namesAny(header, names []string) bool {
+// countNamed returns how many of a header's cells are among the names.
+func countNamed(header, names []string) int {
 	names = sortedLower(names)
-	return slices.ContainsFunc(header, func(cell string) bool {
-		_, found := slices.BinarySearch(names, strings.ToLower(cell))
-		return found
-	})
+	count := 0
+	for _, cell := range header {
+		if _, found := slices.BinarySearch(names, strings.ToLower(cell)); found {
+			count++
+		}
+	}
+	return count
+}
+
+// isConfirmed reports whether a contract bears out that a line is the header. In a row, a cell may match by chance.
+func isConfirmed(header []string, use schema.FileUse) bool {
+	named := slices.Compact(sortedLower(use.Named))
+	switch found := countNamed(header, named); {
+	case use.InferAll && len(named) == 0:
+		return true // all the names are asked for
+	case looksLikeRow(header):
+		return found > 0 && found*2 >= len(named)
+	default:
+		return found > 0 || countNamed(header, use.Inferred) > 0
+	}
 }
 
 // shownNames returns the names that a header's columns get in SQL and in reports. A line that the contract does not
 // confirm as the header may be a row, whose cells must stay in the file, so those are named by their place in the
 // first file's header.
 func shownNames(header, firstHeader []string, use schema.FileUse) []string {
-	wantsAll := use.InferAll && len(use.Named) == 0
-	if wantsAll || namesAny(header, use.Named) || namesAny(header, use.Inferred) && !looksLikeRow(header) {
+	if isConfirmed(header, use) {
 		return header
 	}
-	names := slices.Clone(header)
+	names, mentioned := slices.Clone(header), slices.Concat(use.Named, use.Inferred)
 	for i, cell := range header {
-		if !isUnnamed(cell) && !namesAny([]string{cell}, use.Inferred) {
+		if !isUnnamed(cell) && countNamed([]string{cell}, mentioned) == 0 {
 			place := slices.IndexFunc(firstHeader, func(other string) bool { return strings.EqualFold(cell, other) })
 			names[i] = fmt.Sprintf("(column %d)", place+1)
 		}

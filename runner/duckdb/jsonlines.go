@@ -5,6 +5,7 @@ package duckdb
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -43,18 +44,30 @@ func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []st
 	for i, key := range keys {
 		text.columns = append(text.columns, columnName(key, i))
 	}
-	var pointers, selected []string
-	for i, name := range text.columns {
-		pointers = append(pointers, "/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(keys[i]))
-		value := fmt.Sprintf("texts[%d]", i+1)
-		if isUnnamed(name) {
-			value = "NULLIF(" + value + ", '')"
+	return text, text.splitObjects(objects, keys), nil
+}
+
+// splitObjects returns the query that makes a column of each key.
+func (t *loadedText) splitObjects(objects string, keys []string) string {
+	var structure, values, selected []string
+	for i, name := range t.columns {
+		value := quote(name)
+		if keys[i] == "" {
+			// A struct's member needs a name. As in CSV, an empty value here is none.
+			values = append(values, `CASE WHEN json_extract_string(json, '/') <> '' THEN json_extract(json, '/') END AS `+value)
+		} else {
+			key, _ := json.Marshal(name) // a string cannot fail
+			structure = append(structure, string(key)+`: "JSON"`)
 		}
-		text.isString[name] = quote(text.spare(name + ": is a string"))
-		selected = append(selected, fmt.Sprintf("%s AS %s, types[%d] = 'VARCHAR' AS %s", value, quote(name), i+1, text.isString[name]))
+		isString := "starts_with(" + value + `, '"')`
+		t.isString[name] = quote(t.spare(name + ": is a string"))
+		selected = append(selected, fmt.Sprintf("CASE WHEN %[1]s THEN json_extract_string(%[2]s, '$') ELSE CAST(%[2]s AS VARCHAR) END AS %[2]s, %[1]s AS %[3]s",
+			isString, value, t.isString[name]))
 	}
-	return text, fmt.Sprintf("SELECT\n  %s\nFROM (SELECT json_extract_string(json, %[2]s) AS texts,\n  json_type(json, %[2]s) AS types\nFROM %s)",
-		strings.Join(selected, ",\n  "), list(pointers), objects), nil
+	if len(structure) > 0 {
+		values = append(values, "unnest(json_transform(json, "+literal("{"+strings.Join(structure, ", ")+"}")+"))")
+	}
+	return "SELECT\n  " + strings.Join(selected, ",\n  ") + "\nFROM (SELECT " + strings.Join(values, ", ") + "\nFROM " + objects + ")"
 }
 
 // keysOfLine is NULL unless the line is an object.

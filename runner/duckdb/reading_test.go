@@ -239,6 +239,26 @@ func TestAFirstRowIsNotQuoted(t *testing.T) {
 	}
 }
 
+func TestACellThatMatchesByChanceConfirmsNoHeader(t *testing.T) {
+	results := run(t, "file: d.csv\nexpect: [not_null: [email, ssn, salary]]", map[string]string{"d.csv": "email,zq@example.com,1\nphone,2,3\n"})
+	wantFailure(t, results, `there is no column "ssn"`)
+	if report := string(must(json.Marshal(results))); !strings.Contains(report, "(column 2)") || strings.Contains(report, "zq") {
+		t.Errorf("the first line is quoted: %s", report)
+	}
+}
+
+func TestJSONKeysOfAnySpelling(t *testing.T) {
+	const contract = "file: d.jsonl\nexpect: [accepted_values: {column: json, values: [a]}, not_null: ['*', '0', 'a.b', \"it's <\\\"é\\\">\"]]"
+	results := run(t, contract, map[string]string{"d.jsonl": `{"json": "a", "*": 1, "0": "", "a.b": {"c": null}, "it's <\"é\">": null}`})
+	const want = `table_exists pass {exists: true}
+accepted_values(json) pass {failing_rows: 0, rows: 1}
+not_null(*) pass {failing_rows: 0, rows: 1}
+not_null(0) pass {failing_rows: 0, rows: 1}
+not_null(a.b) pass {failing_rows: 0, rows: 1}
+not_null(it's <"é">) fail {failing_rows: 1, rows: 1}`
+	wantSaid(t, results, want)
+}
+
 func TestTidyingKeepsValues(t *testing.T) {
 	const rule = "file: d.csv\nexpect: [accepted_values: {column: v, values: [\" a, b\", \"c\\r\\n, \\\"d\\\"\", '5\" x']}]"
 	wantSaid(t, run(t, rule, map[string]string{"d.csv": "id, v\n1,\" a, b\"\r\n2, 5\" x\n3, \"c\r\n, \"\"d\"\"\"\n4, \n"}), "pass {failing_rows: 0, rows: 4}")
