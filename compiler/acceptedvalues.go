@@ -46,25 +46,19 @@ func (e entry) parseValues(list contract.Node) []string {
 func unlisted(d dialects.Dialect, c column, values []string) (string, error) {
 	compared, literals, err := acceptedLiterals(d, c, values)
 	present := c.SQL + " IS NOT NULL"
-	switch kind := c.Type.Kind; {
-	case len(literals) == 0:
+	if len(literals) == 0 {
 		return present, err
-	case kind.IsInstant() || kind == schema.Time:
-		// ClickHouse compares times of different precisions, but does not look one up in a list of another.
-		return compared + " <> " + strings.Join(literals, " AND "+compared+" <> "), err
-	default:
-		// Under some settings ClickHouse finds NULL NOT IN (...) true.
-		return allOf(present, compared+" NOT IN ("+strings.Join(literals, ", ")+")"), err
 	}
+	return allOf(present, d.NotAmong(compared, literals)), err
 }
 
 // acceptedLiterals returns the expression to compare, and the listed values as literals of the column's type.
-func acceptedLiterals(d dialects.Dialect, c column, values []string) (string, []string, error) {
+func acceptedLiterals(d dialects.Dialect, c column, values []string) (dialects.Operand, []string, error) {
 	kind := c.Type.Kind
 	sc, ordered := scaleOf(kind)
 	asText := kind.IsText() || kind == schema.Unknown || kind == schema.Other
 	if !asText && !ordered && kind != schema.Boolean {
-		return "", nil, c.wrongKind("a single comparable value")
+		return c.Operand, nil, c.wrongKind("a single comparable value")
 	}
 	// MySQL's boolean is an integer type, which can hold more than the two.
 	holdsFlags := kind == schema.Integer && schema.Compare(d.Types().Read("boolean"), c.Type) == schema.Matches
@@ -80,13 +74,13 @@ func acceptedLiterals(d dialects.Dialect, c column, values []string) (string, []
 			literals = append(literals, d.String(value))
 		case kind == schema.Boolean:
 			if notFlag != nil {
-				return "", nil, mismatchf("column %q is %s, but %q is neither true nor false", c.name, c.Type, value)
+				return c.Operand, nil, mismatchf("column %q is %s, but %q is neither true nor false", c.name, c.Type, value)
 			}
 			literals = append(literals, d.Literal(strconv.FormatBool(flag), c.Type))
 		default:
 			point, valueScale, ok := parsePoint(value)
 			if !ok || valueScale != sc {
-				return "", nil, mismatchf("column %q is %s, but %q is not %s", c.name, c.Type, value, sc)
+				return c.Operand, nil, mismatchf("column %q is %s, but %q is not %s", c.name, c.Type, value, sc)
 			}
 			if canHold(c.Type, point) {
 				literals = append(literals, literal(d, point, c.Type))
@@ -98,9 +92,9 @@ func acceptedLiterals(d dialects.Dialect, c column, values []string) (string, []
 		}
 	}
 	if asText {
-		return d.ExactText(c.Operand), slices.Compact(literals), nil
+		return dialects.Operand{SQL: d.ExactText(c.Operand), Type: textType}, slices.Compact(literals), nil
 	}
-	return c.SQL, slices.Compact(literals), nil
+	return c.Operand, slices.Compact(literals), nil
 }
 
 // canHold is false for a value that no row can have. Left in the list, an engine might round it to one that can.

@@ -38,7 +38,7 @@ func (s *scope) judgeDistinct(name string, b bounds, what string) (verdict, erro
 		c.Operand = dialects.Operand{SQL: s.Dialect.ExactText(c.Operand), Type: textType}
 	}
 	value := hidden(s.Dialect, []column{c})[0]
-	counts, err := s.count(of(s.covered).with("value", "COUNT(DISTINCT "+s.when(value)+")"))
+	counts, err := s.count(s.over(s.covered).with("value", "COUNT(DISTINCT "+s.when(value)+")"))
 	if err != nil {
 		return verdict{}, err
 	}
@@ -57,7 +57,7 @@ func (s *scope) judgeAggregate(function, name string, b bounds, what string) (ve
 		// An average is the sum over the count, taken here, since engines round it differently.
 		value.SQL = s.Dialect.Sum(value)
 	}
-	m := of(s.covered).with("values", "COUNT("+s.when(c.SQL)+")").with("value", onScale(s.Dialect, value))
+	m := s.over(s.covered).with("values", "COUNT("+s.when(c.SQL)+")").with("value", onScale(s.Dialect, value))
 	// Engines disagree on whether NaN is the greatest number or none, so it is counted.
 	if spoilt := anyOf(s.Dialect.IsNaN(c.Operand), c.unconverted()); spoilt != "" {
 		m = m.with("not numbers", s.countIf(spoilt))

@@ -43,10 +43,37 @@ func (r *round) queries() []plan.Query {
 	if slices.ContainsFunc(wishes, func(w *wish) bool { return w.probe }) {
 		wishes = slices.DeleteFunc(wishes, func(w *wish) bool { return !w.probe })
 	}
+	return r.batched(wishes)
+}
+
+// ownSQL is the queries that took a check's measurements, cut down to those. Whole, a wide table's would make its results
+// grow with the square of its rules.
+func (s *scope) ownSQL() []string {
+	var own wishList
+	for _, m := range s.used {
+		company := 0
+		if m.alone {
+			company = 1
+		}
+		own.add(m.id(), m, s.name, company)
+	}
+	var statements []string
+	for _, query := range s.batched(own.wishes) {
+		statements = append(statements, query.SQL)
+	}
+	return nonEmpty(append(statements, s.catalogSQL))
+}
+
+func (r *round) batched(wishes []*wish) []plan.Query {
 	type rowsKey struct {
 		rows    string
 		company int
+		free    bool
 	}
+	// A free count joins a scan of all rows, but would keep one of some rows from skipping the others.
+	readsAll := slices.ContainsFunc(wishes, func(w *wish) bool {
+		return w.filter == "" && !w.free && w.query.From == r.subject.sql && len(w.query.Where) == 0
+	})
 	limits := r.syntax
 	if table := r.subject.table; limits.QuickColumns > 0 && !r.Options.Plain && table != nil && table.Kind == schema.Stored {
 		limits.MaxColumns = limits.QuickColumns
@@ -54,7 +81,7 @@ func (r *round) queries() []plan.Query {
 	var batches []*batch
 	open := map[rowsKey]*batch{}
 	for _, w := range wishes {
-		key := rowsKey{w.query.Selecting().Identity(), w.company}
+		key := rowsKey{w.query.Selecting().Identity(), w.company, w.free && !readsAll}
 		if b := open[key]; b == nil || !b.hasRoom(w, limits) {
 			open[key] = &batch{positions: map[string]int{}, aliases: map[string]bool{}}
 			batches = append(batches, open[key])
@@ -83,7 +110,7 @@ const aliasBytes = 56
 
 // size counts, besides the expressions, their aliases and the comment that names the checks.
 func (w *wish) size() int {
-	size := len(strings.Join(w.checks, ", "))
+	size := len(strings.Join(w.checks, ", ")) + len(w.filter)
 	for _, expression := range w.query.Columns {
 		size += len(expression) + aliasBytes
 	}
@@ -148,7 +175,29 @@ func (b *batch) query(table string) plan.Query {
 	for _, line := range slices.Compact(why) {
 		comments += dialects.Comment(line) + "\n"
 	}
-	return plan.Query{SQL: comments + dialects.Layout(b.wishes[0].sql(b.columns)), Parts: b.parts, Probe: b.wishes[0].probe}
+	return plan.Query{SQL: comments + dialects.Layout(b.statement()), Parts: b.parts, Probe: b.wishes[0].probe}
+}
+
+func (b *batch) statement() string {
+	first := b.wishes[0]
+	if first.statement != "" {
+		return first.statement
+	}
+	return first.query.Filtered(b.filter()).Selecting(b.columns...).SQL()
+}
+
+// filter lets the engine skip the partitions that no measurement looks at. It is "" if one looks at all rows.
+func (b *batch) filter() string {
+	var filters []string
+	for _, w := range b.wishes {
+		if w.filter == "" {
+			return ""
+		}
+		if !slices.Contains(filters, w.filter) {
+			filters = append(filters, w.filter)
+		}
+	}
+	return anyOf(filters...)
 }
 
 // Heading is the comment that says which checks of a table a query serves.

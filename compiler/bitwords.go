@@ -39,10 +39,10 @@ func (l bitLayout) isDense(rows int64) bool {
 
 // layOutBits probes the range of each column. A stale or unlucky probe costs time, never correctness.
 func (k *key) layOutBits() (bitLayout, error) {
-	rows := dialects.Select{From: k.subject.name}
+	rows := k.toProbe()
 	_, exactForFree := k.Dialect.(dialects.Bitmapper)
 	if sampler, ok := k.Dialect.(dialects.Sampler); ok && !exactForFree {
-		rows = sampler.Sample(k.subject.name, k.subject.table.EstimatedRows)
+		rows = sampler.Sample(rows, k.subject.table.EstimatedRows)
 	}
 	m := of(rows)
 	m.probe, m.why = true, []string{"The range of the key decides how it is checked."}

@@ -60,8 +60,8 @@ func gate(name string, expected plan.Fields, judge func(*scope) (verdict, error)
 			return verdict{}, skipped("there is no catalog at hand")
 		}
 		v, err := judge(s)
-		if s.Found.SQL != "" && (name == tableExists || !v.passed && len(s.sent) == 0) {
-			s.sent = append(s.sent, s.Found.SQL)
+		if name == tableExists || !v.passed && len(s.used) == 0 {
+			s.catalogSQL = s.Found.SQL
 		}
 		return v, err
 	}}

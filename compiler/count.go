@@ -112,7 +112,7 @@ func (c counting) measure(s *scope) (found, rows int64, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	counts, err := s.count(of(s.covered).with("rows", s.countAll()).with(c.of, s.countIf(condition)))
+	counts, err := s.count(s.over(s.covered).with("rows", s.countAll()).with(c.of, s.countIf(condition)))
 	if err != nil {
 		return 0, 0, err
 	}
@@ -121,16 +121,7 @@ func (c counting) measure(s *scope) (found, rows int64, err error) {
 
 func (c counting) condition(s *scope, col column) (string, error) {
 	if c.of != "invalid" {
-		conditions := []string{s.isAbsent(col)}
-		for _, value := range c.values {
-			// A marker such as N/A cannot occur in a column of numbers, though it can in a file that spells them.
-			if other, err := unlisted(s.Dialect, col, []string{value}); err == nil {
-				conditions = append(conditions, allOf(col.isNotNull(col.SQL), "NOT ("+other+")"))
-			} else if col.present != col.SQL {
-				conditions = append(conditions, col.present+" = "+s.Dialect.String(value))
-			}
-		}
-		return anyOf(conditions...), nil
+		return anyOf(s.isAbsent(col), s.isMarker(col, c.values)), nil
 	}
 	conditions := []string{col.unconverted()}
 	if c.listed {
@@ -151,4 +142,25 @@ func (c counting) condition(s *scope, col column) (string, error) {
 		conditions = append(conditions, "NOT "+matches)
 	}
 	return anyOf(conditions...), nil
+}
+
+// isMarker is true for a value that is among the markers. One such as N/A cannot occur in a column of numbers, though it
+// can in a file that spells them.
+func (s *scope) isMarker(col column, markers []string) string {
+	var values, words, conditions []string
+	for _, marker := range markers {
+		if _, _, err := acceptedLiterals(s.Dialect, col, []string{marker}); err == nil {
+			values = append(values, marker)
+		} else if col.present != col.SQL {
+			words = append(words, s.Dialect.String(marker))
+		}
+	}
+	if len(values) > 0 {
+		other, _ := unlisted(s.Dialect, col, values)
+		conditions = append(conditions, allOf(col.isNotNull(col.SQL), "NOT ("+other+")"))
+	}
+	if len(words) > 0 {
+		conditions = append(conditions, col.present+" IN ("+strings.Join(words, ", ")+")")
+	}
+	return anyOf(conditions...)
 }

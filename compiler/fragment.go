@@ -3,6 +3,7 @@ package compiler
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/contract"
@@ -12,12 +13,16 @@ import (
 // tableVariable stands for the table being checked, in the SQL of `expression` and `sql`.
 const tableVariable = "table"
 
+var tableToken = dialects.Token{Kind: dialects.Variable, Text: tableVariable}
+
 // columnVariable stands for the `column` of `sql`, quoted as the table stores it.
 const columnVariable = "column"
 
 // fragment is a user's own SQL. The zero value is none.
 type fragment struct {
 	text string
+	// unfolded is the text with the line breaks that YAML took out.
+	unfolded string
 	// tokens are by the first syntax that could read the text. They serve only to see what it mentions.
 	tokens []dialects.Token
 	// column is the SQL that ${column} stands for, in a query that names one.
@@ -32,26 +37,23 @@ var anySyntax = []dialects.Syntax{
 }
 
 func parseFragment(node contract.Node, vars contract.Vars, mayNameTable bool) fragment {
-	f := fragment{text: node.Text()}
+	f := fragment{text: node.Text(), unfolded: node.UnfoldedSQL()}
 	if f.text == "" {
 		return f
 	}
-	var firstErr error
-	for _, syntax := range anySyntax {
-		tokens, err := syntax.Tokenize(f.text)
-		if err == nil {
-			f.tokens = tokens
+	syntax := anySyntax[0]
+	for _, candidate := range anySyntax {
+		if _, err := candidate.Tokenize(f.text); err == nil {
+			syntax = candidate
 			break
 		}
-		if firstErr == nil {
-			firstErr = err
-		}
 	}
-	if f.tokens == nil {
-		node.Errorf("invalid SQL: %v", firstErr)
+	var err error
+	if f.tokens, err = f.tokenize(syntax); err != nil {
+		node.Errorf("invalid SQL: %v", err)
 	}
 	for _, token := range f.tokens {
-		if mayNameTable && token == (dialects.Token{Kind: dialects.Variable, Text: tableVariable}) {
+		if mayNameTable && token == tableToken {
 			continue
 		}
 		if _, err := fillToken(token, vars, dialects.Standard{}.String); err != nil {
@@ -61,44 +63,53 @@ func parseFragment(node contract.Node, vars contract.Vars, mayNameTable bool) fr
 	return f
 }
 
+func (f fragment) tokenize(syntax dialects.Syntax) ([]dialects.Token, error) {
+	tokens, err := syntax.Tokenize(f.text)
+	if f.unfolded == f.text {
+		return tokens, err
+	}
+	if written, _ := syntax.Tokenize(f.unfolded); len(dialects.WithoutSpace(written)) != len(dialects.WithoutSpace(tokens)) {
+		return nil, errors.New("YAML has joined its lines, so a comment swallows those after it: start the value with | to keep them apart")
+	}
+	return tokens, err
+}
+
 // names lists the words and quoted names in the fragment, among which are the columns that it reads.
 func (f fragment) names() []string {
 	var names []string
 	for _, token := range f.tokens {
-		switch token.Kind {
-		case dialects.Word:
-			names = append(names, token.Text)
-		case dialects.QuotedName:
-			names = append(names, unquote(token.Text))
+		if token.Kind == dialects.Word || token.Kind == dialects.QuotedName {
+			names = append(names, nameOf(token))
 		}
 	}
 	return names
 }
 
-func (f fragment) namesTable() bool {
-	for _, token := range f.tokens {
-		if token.Kind == dialects.Variable && token.Text == tableVariable {
-			return true
-		}
+func nameOf(token dialects.Token) string {
+	if token.Kind == dialects.QuotedName {
+		return unquote(token.Text)
 	}
-	return false
+	return token.Text
 }
+
+func (f fragment) namesTable() bool { return slices.Contains(f.tokens, tableToken) }
 
 // render returns the SQL in brackets with its variables filled, or "" for none. table is what ${table} stands for.
 func (f fragment) render(d dialects.Dialect, vars contract.Vars, table string) (string, error) {
 	if f.text == "" {
 		return "", nil
 	}
-	tokens, err := d.Syntax().Tokenize(f.text)
+	tokens, err := f.tokenize(d.Syntax())
 	if err != nil {
 		return "", fmt.Errorf("invalid SQL for %s: %w", d.Name(), err)
 	}
+	tokens = d.Standardize(tokens)
 	var sql strings.Builder
 	afterString := false
 	for i, token := range tokens {
 		text := token.Text
 		switch {
-		case token.Kind == dialects.Variable && text == tableVariable && table != "":
+		case token == tableToken && table != "":
 			text = table
 		case token.Kind == dialects.Variable && text == columnVariable && f.column != "":
 			text = f.column

@@ -44,7 +44,7 @@ func (f freshness) judge(s *scope) (verdict, error) {
 	zoned := c.Type.Kind == schema.TimestampTZ || c.Type.NamesZone()
 	newest := c.Operand
 	newest.SQL = "MAX(" + s.when(c.SQL) + ")"
-	row, err := s.measure(of(s.covered).
+	row, err := s.measure(s.over(s.covered).
 		with("values", "COUNT("+s.when(c.SQL)+")").
 		with("newest", s.Dialect.Micros(newest, f.zone != nil && !zoned)))
 	if err != nil {

@@ -181,7 +181,10 @@ func (r *round) evaluate(c *check, name string) (*plan.Result, string) {
 			result.Severity = plan.Advisory
 		}
 	}
-	result.SQL = r.withSetup(s.sent...)
+	result.SQL = r.withSetup(s.ownSQL()...)
+	if c.kind == tableExists && r.hasLongSetup() {
+		result.SQL = strings.Join(nonEmpty(append(slices.Clip(r.setup), s.catalogSQL)), ";\n")
+	}
 	if result.Status == plan.Fail && v.offenders != nil {
 		s.showOffenders(result, v.offenders)
 	}
@@ -213,5 +216,18 @@ func (r *round) withSetup(statements ...string) string {
 	if len(statements) == 0 {
 		return ""
 	}
+	if r.hasLongSetup() {
+		return dialects.Comment("First run the SQL of "+tableExists+", which reads the file.") + "\n" + strings.Join(statements, ";\n")
+	}
 	return strings.Join(slices.Concat(r.setup, statements), ";\n")
+}
+
+// hasLongSetup is true for a wide file, whose set-up is too long to repeat in each result.
+func (r *round) hasLongSetup() bool {
+	const longest = 16 << 10
+	size := 0
+	for _, statement := range r.setup {
+		size += len(statement)
+	}
+	return size > longest
 }

@@ -137,7 +137,7 @@ func (k *key) countNulls(counts *keyCounts) error {
 	if !k.forbidsNulls || len(nullable) == 0 {
 		return nil
 	}
-	m := of(k.fresh).with("null_rows", k.countIf(anyNull(nullable)))
+	m := k.over(k.fresh).with("null_rows", k.countIf(anyNull(nullable)))
 	for _, c := range nullable {
 		m = m.with(c.name, k.countIf(anyNull([]column{c})))
 	}

@@ -21,10 +21,20 @@ type measurement struct {
 	probe bool
 	// alone keeps the measurement out of the queries of others.
 	alone bool
+	// filter, if set, admits all the rows that any of the columns looks at.
+	filter string
+	// free is true if the engine has the answer without a scan.
+	free bool
 }
 
 // of starts a measurement over some rows.
 func of(rows dialects.Select) measurement { return measurement{query: rows} }
+
+// over starts a measurement over those rows that the check's own condition admits. Each column must see to that too,
+// since the query may be shared with other checks.
+func (s *scope) over(rows dialects.Select) measurement {
+	return measurement{query: rows, filter: s.own}
+}
 
 func (m measurement) with(label, expression string) measurement {
 	m.labels = append(slices.Clip(m.labels), label)
@@ -33,14 +43,7 @@ func (m measurement) with(label, expression string) measurement {
 }
 
 func (m measurement) id() plan.MeasurementID {
-	return plan.MeasurementID(m.statement + m.query.Identity())
-}
-
-func (m measurement) sql(columns []string) string {
-	if m.statement != "" {
-		return m.statement
-	}
-	return m.query.Selecting(columns...).SQL()
+	return plan.MeasurementID(m.statement + m.query.Identity() + m.filter)
 }
 
 // measureRows returns the rows of a measurement.
@@ -55,8 +58,13 @@ func (s *scope) measureRows(m measurement) ([]plan.Row, error) {
 		s.wanted.add(id, m, s.name, company)
 		return nil, errPending
 	}
-	if !m.probe && !slices.Contains(s.sent, reading.SQL) {
-		s.sent = append(s.sent, reading.SQL)
+	// In WHERE, the engine may apply the filter to rows that another condition was meant to keep from it.
+	if m.filter != "" && reading.Fault != nil && reading.Fault.Kind == plan.Rejected {
+		m.filter = ""
+		return s.measureRows(m)
+	}
+	if !m.probe {
+		s.used = append(s.used, m)
 	}
 	if reading.Fault != nil {
 		return nil, reading.Fault
@@ -76,7 +84,7 @@ func worthRetrying(reading plan.Reading) bool {
 func (s *scope) abandonsShortcut(err error) bool {
 	fault, ok := errors.AsType[*plan.Fault](err)
 	if ok = ok && (fault.Kind == plan.Rejected || fault.Kind == plan.OutOfMemory); ok {
-		s.sent = nil
+		s.used = nil
 	}
 	return ok
 }

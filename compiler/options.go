@@ -35,7 +35,7 @@ type Options struct {
 type Memory struct {
 	// Mark is where the last passing run ended, if this one should go on from there.
 	Mark *plan.Mark
-	// Baselines holds the row counts at which row_count_change last passed, by the names in Result.Baselines.
-	// It is nil if there is no history at all.
-	Baselines map[string]int64
+	// Baselines and SeriesBaselines hold the row counts at which row_count_change last passed, by the Own and the
+	// Series names in Result.Baselines. Baselines is nil if there is no history at all.
+	Baselines, SeriesBaselines map[string]int64
 }

@@ -51,7 +51,7 @@ func (s *scope) matchEachValue(rows dialects.Select, c column, re *syntax.Regexp
 		return nil, nil
 	}
 	text := s.Dialect.ExactText(c.Operand)
-	probe := of(sampler.Sample(s.subject.name, s.subject.table.EstimatedRows)).
+	probe := of(sampler.Sample(s.toProbe(), s.subject.table.EstimatedRows)).
 		with("values", "COUNT("+text+")").with("distinct", "COUNT(DISTINCT "+text+")")
 	probe.probe, probe.why = true, []string{"How often the values repeat decides how a pattern is matched."}
 	sampled, err := s.count(probe)

@@ -1,8 +1,6 @@
 package compiler
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/assay-sql/assay/contract"
@@ -45,26 +43,30 @@ func (s *scope) orphanRule(names []string, related *Related) (rowRule, error) {
 		parent.sql = parent.name
 	}
 	key, parentKey := make([]column, len(names)), make([]column, len(names))
-	var unconverted []string
+	var present, unconverted, lost []string
 	for i, name := range names {
 		var err error
 		if key[i], parentKey[i], err = s.comparable(name, parent, related, related.Columns[i]); err != nil {
 			return rowRule{}, err
 		}
-		unconverted = append(unconverted, key[i].unconverted())
-		key[i].SQL, parentKey[i].SQL = alike(s.Dialect, key[i].Operand, parentKey[i].Operand)
+		present, unconverted = append(present, noneNull(key[i:i+1])), append(unconverted, key[i].unconverted())
+		pair := pairUp(s.Dialect, key[i].Operand, parentKey[i].Operand)
+		key[i].Operand, parentKey[i].Operand = pair.child, pair.parent
+		if pair.converted {
+			lost = append(lost, anyNull(key[i:i+1]))
+		}
 	}
 	shown, _ := s.subject.columns(names)
 	rule := rowRule{columns: shown, offence: "a key that is not in " + related.Subject.String()}
 	parents := dialects.Select{From: parent.sql}.Filtered(noneNull(parentKey))
 	var orphaned string
 	if tester, ok := s.Dialect.(dialects.SetTester); ok {
-		orphaned = "NOT (" + tester.InSet(sqlOf(key), parents.Selecting(sqlOf(parentKey)...)) + ")"
+		orphaned = anyOf(append(lost, "NOT ("+tester.InSet(sqlOf(key), parents.Selecting(sqlOf(parentKey)...))+")")...)
 	} else {
 		orphaned, rule.alone = "NOT EXISTS "+s.matchingParent(parents, parentKey, key).Bracketed(), true
 	}
-	rule.failing = anyOf(append(unconverted, allOf(noneNull(key), orphaned))...)
-	if len(key) == 1 && unconverted[0] == "" && s.joinsDensely(key[0], parentKey[0], parent.table) {
+	rule.failing = anyOf(append(unconverted, allOf(append(present, orphaned)...))...)
+	if len(key) == 1 && unconverted[0] == "" && len(lost) == 0 && s.joinsDensely(key[0], parentKey[0], parent.table) {
 		rule.shortcut = func(rows dialects.Select) (*measurement, error) {
 			return s.countByJoin(rows, key[0], parents, parentKey[0]), nil
 		}
@@ -123,32 +125,7 @@ func (s *scope) comparable(name string, parent *relation, related *Related, pare
 	a, b := own.Type.Kind, other.Type.Kind
 	ofAKind := a == b || a.IsNumber() && b.IsNumber() || a.IsInstant() && b.IsInstant() || a.IsText() && b.IsText()
 	if !ofAKind && a != schema.Unknown && b != schema.Unknown {
-		err = mismatchf("column %q is %s, but %q in %s is %s", name, own.Type, parentName, related.Subject, other.Type)
+		err = mismatchf("column %q is %s, but %q in %s is %s%s", name, own.Type, parentName, related.Subject, other.Type, own.doubt()+other.doubt())
 	}
 	return own, other, err
-}
-
-// alike brings two values to one type. Left to itself, ClickHouse would cut the first down to the type of the second.
-func alike(d dialects.Dialect, a, b dialects.Operand) (string, string) {
-	x, y := a.Type, b.Type
-	plus := func(t schema.Type) (string, string) {
-		zero := " + " + d.Literal("0", t) + ")"
-		return "(" + a.SQL + zero, "(" + b.SQL + zero
-	}
-	sc, ordered := scaleOf(x.Kind)
-	xScale, _ := x.Param(1)
-	yScale, _ := y.Param(1)
-	switch {
-	case x.Kind == schema.Unknown, y.Kind == schema.Unknown:
-	case x.Kind.IsText() && (x.Kind != y.Kind || x.Kind == schema.Enum):
-		return d.Text(a), d.Text(b)
-	case !ordered, x.Kind == y.Kind && x.Bits == y.Bits && slices.Equal(x.Params, y.Params):
-	case sc != numbers:
-		return onScale(d, a), onScale(d, b)
-	case x.Kind == schema.Float || y.Kind == schema.Float:
-		return plus(schema.Portable("double"))
-	case xScale != yScale:
-		return plus(schema.Portable(fmt.Sprintf("decimal(38,%d)", min(max(xScale, yScale, 0), 38))))
-	}
-	return a.SQL, b.SQL
 }

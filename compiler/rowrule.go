@@ -138,7 +138,7 @@ func (s *scope) countFailing(rule rowRule, rows dialects.Select) (total, failing
 		}
 		return total, counts[0], nil
 	}
-	counts, err := s.count(of(rows).with("rows", s.countAll()).with("failing_rows", s.countIf(rule.failing)))
+	counts, err := s.count(s.over(rows).with("rows", s.countAll()).with("failing_rows", s.countIf(rule.failing)))
 	if err != nil {
 		return 0, 0, err
 	}
@@ -149,8 +149,7 @@ func (s *scope) countFailing(rule rowRule, rows dialects.Select) (total, failing
 func (s *scope) proveRows(rule rowRule, rows dialects.Select) (verdict, error) {
 	v := verdict{passed: true, observed: plan.Fields{}.With("failing_rows", plan.Count(0)), reason: "proved by the catalog: " + rule.proof}
 	readable := s.confirmReadable(rule.columns)
-	_, free := s.Dialect.(dialects.FreeCounter)
-	if free || s.scansAnyway() {
+	if s.countsForFree() || s.scansAnyway() {
 		total, err := s.rows(rows)
 		v.observed = v.observed.With("rows", plan.Count(total))
 		return v, firstFailure(readable, err)
@@ -169,9 +168,11 @@ func (s *scope) confirmReadable(columns []column) error {
 	return err
 }
 
-// scansAnyway reports whether some other check will read the table's rows.
+// scansAnyway reports whether some other check will read the rows that this one is about.
 func (s *scope) scansAnyway() bool {
-	return s.rowSource != nil || slices.ContainsFunc(s.Spec.checks, func(c *check) bool { return !c.gate && !c.provable })
+	return s.rowSource != nil || slices.ContainsFunc(s.Spec.checks, func(c *check) bool {
+		return !c.gate && !c.provable && (c.where.text == "" || c.where.text == s.check.where.text)
+	})
 }
 
 func numberOrText(text string) plan.Datum {

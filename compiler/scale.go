@@ -26,7 +26,7 @@ const (
 
 const (
 	dateLayout      = "2006-01-02"
-	timeLayout      = "15:04:05.999999"
+	timeLayout      = "15:04:05.999999999"
 	timestampLayout = dateLayout + " " + timeLayout
 	microsPerDay    = int64(24 * time.Hour / time.Microsecond)
 )
@@ -73,7 +73,12 @@ func parsePoint(text string) (*big.Rat, scale, bool) {
 
 func pointAt(t time.Time) *big.Rat { return big.NewRat(t.UnixMicro(), 1) }
 
-func timeAt(point *big.Rat) time.Time { return time.UnixMicro(floor(point).Num().Int64()).UTC() }
+func timeAt(point *big.Rat) time.Time {
+	micros := floor(point)
+	fraction := new(big.Rat).Sub(point, micros)
+	nanos := floor(fraction.Mul(fraction, big.NewRat(1000, 1)))
+	return time.UnixMicro(micros.Num().Int64()).Add(time.Duration(nanos.Num().Int64())).UTC()
+}
 
 // format writes a point as results show it.
 func (sc scale) format(point *big.Rat) string {

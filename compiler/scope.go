@@ -37,7 +37,7 @@ type verdict struct {
 	observed  plan.Fields
 	reason    string
 	offenders *offenders
-	baselines []string
+	baselines plan.BaselineNames
 }
 
 // round is one pass over a job's checks.
@@ -68,8 +68,11 @@ type scope struct {
 	// covered selects the rows that the contract covers, and own is the check's own condition, or "".
 	covered dialects.Select
 	own     string
-	// sent holds the queries whose answers the check has used.
-	sent []string
+	// used holds the measurements that the verdict rests on, and catalogSQL the catalog's query if it rests on that.
+	used       []measurement
+	catalogSQL string
+	// remark is added to the verdict's reason.
+	remark string
 }
 
 func (s *scope) judge() (verdict, error) {
@@ -92,6 +95,7 @@ func (s *scope) judge() (verdict, error) {
 	}
 	converted := s.requireConverted()
 	v, err := s.check.judge(s)
+	v.reason = strings.Join(nonEmpty([]string{v.reason, s.remark}), "; ")
 	return v, firstFailure(converted, err)
 }
 
@@ -146,13 +150,25 @@ func (s *scope) rows(among dialects.Select) (int64, error) {
 		if errors.Is(err, errPending) {
 			return 0, err
 		}
-		s.sent = s.sent[:max(len(s.sent)-1, 0)]
+		s.used = s.used[:max(len(s.used)-1, 0)]
 	}
-	counts, err := s.count(of(among).with("rows", s.countAll()))
+	m := s.over(among).with("rows", s.countAll())
+	m.free = s.countsForFree() && s.own == "" && len(among.Where) == 0
+	counts, err := s.count(m)
 	if err != nil {
 		return 0, err
 	}
 	return counts[0], nil
+}
+
+func (s *scope) countsForFree() bool {
+	_, free := s.Dialect.(dialects.FreeCounter)
+	return free && !s.Options.Plain && s.subject.table != nil && s.subject.table.Kind == schema.Stored
+}
+
+// toProbe selects the rows that the check is about, as they are stored.
+func (s *scope) toProbe() dialects.Select {
+	return dialects.Select{From: s.subject.name}.Filtered(s.covered.Where...).Filtered(s.own)
 }
 
 // spare returns an alias that is no column's name in any case, since it might take that column's place.

@@ -14,6 +14,8 @@ type Contract struct {
 	Position    Position
 	Description string
 	Subject     Subject
+	// WrittenSubject is the table or file with its variables not yet filled.
+	WrittenSubject string `json:"-"`
 	// Source names a connection in assay.yaml.
 	Source        string
 	Strict        bool

@@ -32,6 +32,7 @@ func Decode(document Node, vars Vars) *Contract {
 		Incremental:   decodeIncremental(fields.Get("incremental")),
 		Vars:          vars,
 	}
+	c.WrittenSubject = rawText(fields.Get("table")) + rawText(fields.Get("file"))
 	listed := map[string]bool{}
 	for _, entry := range fields.Get("columns").List() {
 		column := decodeColumn(entry, c.AllowWidening)

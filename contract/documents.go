@@ -7,8 +7,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The limits on a YAML file. They lie far above real use, and keep a hostile file from exhausting memory.
@@ -30,6 +33,10 @@ func Documents(file string, text []byte, problems *Problems) []Node {
 	}
 	var documents []Node
 	budget := MaxValues
+	lines := sync.OnceValue(func() []string {
+		decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // the parser has read it
+		return lineBreak().Split(string(decoded), -1)
+	})
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -39,6 +46,7 @@ func Documents(file string, text []byte, problems *Problems) []Node {
 			return documents
 		}
 		root := NewNode(document.Content[0], file, problems)
+		root.source = lines
 		if !withinLimits(root.value, 0, &budget) {
 			root.Errorf("with its aliases expanded, the file holds more than %d values or nests more than %d deep", MaxValues, MaxDepth)
 			return documents

@@ -19,6 +19,8 @@ type Node struct {
 	key      string
 	file     string
 	problems *Problems
+	// source gives the file's lines. It is nil for a value that was not read from YAML.
+	source func() []string
 }
 
 // NewNode wraps a YAML value whose line and column refer to file.
@@ -30,7 +32,7 @@ func (n Node) child(key string, value *yaml.Node) Node {
 	for value.Kind == yaml.AliasNode {
 		value = value.Alias
 	}
-	return Node{value: value, key: key, file: n.file, problems: n.problems}
+	return Node{value: value, key: key, file: n.file, problems: n.problems, source: n.source}
 }
 
 // ReportingTo returns the node with another collector for its problems.

@@ -42,6 +42,17 @@ func (v Vars) lookUpText(name string) (string, error) {
 	return value, nil
 }
 
+// UsedIn returns the variables that any of the texts names.
+func (v Vars) UsedIn(texts ...string) Vars {
+	used := Vars{}
+	for name, value := range v {
+		if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "${"+name+"}") }) {
+			used[name] = value
+		}
+	}
+	return used
+}
+
 // Escape returns what Expand turns back into text, with no variable filled: ${$} stands for a dollar sign.
 func Escape(text string) string { return strings.ReplaceAll(text, "${", "${$}{") }
 

@@ -19,6 +19,9 @@ type Dialect interface {
 	CatalogQuery(Lookup) (string, error)
 	Inspector
 
+	// Standardize rewrites the tokens of a user's SQL, where the engine would put a value in place of a NULL.
+	Standardize([]Token) []Token
+
 	// String quotes text as a literal.
 	String(text string) string
 	// Literal spells a value so that comparing it with a column of type t is exact. The value is a plain decimal
@@ -35,8 +38,16 @@ type Dialect interface {
 	// IsNaN tests a number for NaN. It returns "" for a type that has none.
 	IsNaN(Operand) string
 	// Micros gives a date or timestamp as microseconds since 1970 in UTC, and a time as those since midnight.
-	// One without a zone counts as UTC. With wallClock it must be read as the engine displays it.
+	// The number has a fraction if the type is finer. One without a zone counts as UTC.
+	// With wallClock it must be read as the engine displays it.
 	Micros(value Operand, wallClock bool) string
+	// Truncate drops an exact number's decimals past the given count.
+	Truncate(number string, decimals int) string
+	// Cast gives a number as a double, or an exact one as an integer or decimal type that can hold it.
+	Cast(number string, t schema.Type) string
+	// NotAmong is true for a value that equals none of the literals, of which there may be thousands. For NULL it may be
+	// anything.
+	NotAmong(value Operand, literals []string) string
 	// Sum adds numbers up without overflowing, and floats in double precision.
 	Sum(Operand) string
 }

@@ -19,6 +19,18 @@ type Token struct {
 	Text string
 }
 
+func (t Token) isSpace() bool { return t.Kind == Symbol && strings.TrimSpace(t.Text) == "" }
+
+// IsWord reports whether the token is one of the words, which are given in lower case.
+func (t Token) IsWord(words ...string) bool {
+	return t.Kind == Word && slices.Contains(words, strings.ToLower(t.Text))
+}
+
+// WithoutSpace returns the tokens that are not white space.
+func WithoutSpace(tokens []Token) []Token {
+	return slices.DeleteFunc(slices.Clone(tokens), Token.isSpace)
+}
+
 // TokenKind tells apart the pieces that matter for keeping a fragment in its place.
 type TokenKind int
 
@@ -50,18 +62,17 @@ func (s Syntax) Tokenize(fragment string) ([]Token, error) {
 			return nil, err
 		}
 		rest = rest[size:]
-		blank := token.Kind == Symbol && strings.TrimSpace(token.Text) == ""
 		switch {
 		case token == Token{Symbol, ";"}:
 			ended = true
 			continue
-		case blank && (ended || len(tokens) == 0):
+		case token.isSpace() && (ended || len(tokens) == 0):
 			continue
 		case ended:
 			return nil, errors.New("it must be one statement, with no semicolon inside")
 		case token.Kind == QuotedName && len(tokens) > 0 && tokens[len(tokens)-1].Kind == QuotedName:
 			return nil, errors.New("it has two quoted names with nothing between them")
-		case token.Kind == Word && slices.Contains(s.Refused, strings.ToLower(token.Text)):
+		case token.IsWord(s.Refused...):
 			return nil, fmt.Errorf("it may not use %s; put a column of that name in quotes", strings.ToUpper(token.Text))
 		case token == Token{Symbol, "("}:
 			depth++
@@ -72,7 +83,7 @@ func (s Syntax) Tokenize(fragment string) ([]Token, error) {
 		}
 		tokens = append(tokens, token)
 	}
-	for len(tokens) > 0 && tokens[len(tokens)-1].Kind == Symbol && strings.TrimSpace(tokens[len(tokens)-1].Text) == "" {
+	for len(tokens) > 0 && tokens[len(tokens)-1].isSpace() {
 		tokens = tokens[:len(tokens)-1]
 	}
 	switch {

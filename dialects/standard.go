@@ -1,6 +1,7 @@
 package dialects
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/assay-sql/assay/schema"
@@ -8,6 +9,9 @@ import (
 
 // Standard spells things as standard SQL does. A dialect embeds it and overrides what differs.
 type Standard struct{}
+
+// Standardize changes nothing.
+func (Standard) Standardize(tokens []Token) []Token { return tokens }
 
 // String doubles single quotes.
 func (Standard) String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
@@ -45,6 +49,21 @@ func (Standard) Text(value Operand) string {
 
 // Length is LENGTH.
 func (Standard) Length(text string) string { return "LENGTH(" + text + ")" }
+
+// Truncate is TRUNC.
+func (Standard) Truncate(number string, decimals int) string {
+	return fmt.Sprintf("TRUNC(%s, %d)", number, decimals)
+}
+
+// Cast takes the type as the catalog spells it.
+func (Standard) Cast(number string, t schema.Type) string {
+	return "CAST(" + number + " AS " + t.Raw + ")"
+}
+
+// NotAmong is NOT IN.
+func (Standard) NotAmong(value Operand, literals []string) string {
+	return value.SQL + " NOT IN (" + strings.Join(literals, ", ") + ")"
+}
 
 // Sum is for engines that widen integers and decimals by themselves.
 func (Standard) Sum(value Operand) string {

@@ -71,8 +71,9 @@ type GroupSorter interface {
 
 // Sampler is an engine where a spread sample is cheap.
 type Sampler interface {
-	// Sample reads some thousands of rows from all over a stored table. It returns no columns: the caller adds them.
-	Sample(relation string, estimatedRows int64) Select
+	// Sample reads some thousands of rows from all over a stored table, in no partition that the rows' conditions rule
+	// out. It returns no columns: the caller adds them.
+	Sample(rows Select, estimatedRows int64) Select
 }
 
 // EstimateHider is an engine that plans a grouping badly when it takes an expression to be as varied as its column.

@@ -141,3 +141,39 @@ func TestNoRowSlipsUnderTheMark(t *testing.T) {
 		}
 	})
 }
+
+// TestRulesThatOutdateAPass has a row below the mark that breaks every rule. Only a rule about the row alone may miss it.
+func TestRulesThatOutdateAPass(t *testing.T) {
+	const contract = `
+table: events
+incremental: {column: seq}
+expect:
+  - {name: own, expression: "COALESCE(ABS(amount), 0) = amount AND id IN (1, 2)"}
+  - {name: own_filter, range: {column: amount, min: 0}, where: events.id BETWEEN 1 AND 2}
+  - {name: clock, expression: amount >= 0 OR CURRENT_DATE IS NULL}
+  - {name: clock_filter, range: {column: amount, min: 0}, where: CURRENT_DATE IS NOT NULL}
+  - {name: key_filter, unique: amount, where: CURRENT_DATE IS NOT NULL}
+  - {name: subquery, expression: amount >= (SELECT MIN(id) FROM parent)}
+  - {name: itself, expression: "amount >= (SELECT MIN(id) FROM ${table} AS other)"}
+  - {name: orphans, references: {column: amount, table: parent, to: id}}
+---
+table: events
+incremental: {column: seq}
+where: CURRENT_DATE IS NOT NULL
+expect: [{name: contract_filter, range: {column: amount, min: 0}}]
+`
+	const all = "fail failing_rows=2 rows=3: old rows were read too"
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		must(t, box.Create(t.Context(), eventsTable("integer", "1,1,-1", "1,2,-1", "2,3,1")))
+		must(t, box.Create(t.Context(), parseTable("parent(id integer)", [][]*string{{new("1")}})))
+		conformanceCase{Want: map[string]string{
+			"own": "pass rows=1", "own_filter": "pass rows=1", "key_filter": "fail duplicate_keys=1",
+			"clock": all, "clock_filter": all, "subquery": all, "itself": all, "orphans": all, "contract_filter": all,
+		}}.compare(t, "from the mark", check(t, box, contract, fromMark(&plan.Mark{Value: "3", RowsBelow: 2})))
+
+		options := fromMark(nil)
+		options.Since = "3"
+		conformanceCase{Want: map[string]string{"orphans": "pass rows=1"}}.compare(t, "from a value", check(t, box, contract, options))
+	})
+}

@@ -40,7 +40,7 @@ func TestPatterns(t *testing.T) {
 			}
 			for _, options := range plans(engine, contract) {
 				for i, result := range check(rt, box, contract, assay.Options{Options: options}).Tables[0].Results[1:] {
-					if !meets(result, wants[i]) && !isInexpressible(result) {
+					if !meets(result, wants[i]) && !isInexpressible(engine, result) {
 						rt.Fatalf("%s\nwant %s\ngot  %s", result.Expected, wants[i], describe(result))
 					}
 				}

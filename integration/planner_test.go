@@ -30,19 +30,13 @@ expect:
 		"unique(id)": repeats, "unique(digest)": repeats, "unique(scattered)": repeats, "unique(kind, id)": repeats,
 		"pattern(kind)": "fail failing_rows=20001 rows=60003", "references(parent_id)": "fail failing_rows=600 rows=60003",
 	}
-	strategies := map[string]map[*harness.Engine]string{
-		"unique(id)":            {harness.DuckDB: "Bitmap", harness.ClickHouse: "ADD PROJECTION", harness.Postgres: "Bit words"},
-		"unique(digest)":        {harness.DuckDB: "Hash screen", harness.ClickHouse: "Hash screen", harness.Postgres: "Hash screen"},
-		"unique(scattered)":     {harness.DuckDB: "Distinct count", harness.ClickHouse: "Distinct count", harness.Postgres: "Distinct count"},
-		"pattern(kind)":         {harness.DuckDB: "Once for each", harness.ClickHouse: "Once for each", harness.Postgres: "Once for each"},
-		"pattern(digest)":       {harness.DuckDB: "regexp_matches(\"digest\"", harness.ClickHouse: "match(\"digest\"", harness.Postgres: "rtrim("},
-		"references(parent_id)": {harness.DuckDB: "By an inner join", harness.ClickHouse: "GLOBAL IN", harness.Postgres: "NOT EXISTS"},
-	}
 	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
-		if strategies["unique(id)"][engine] == "" {
-			t.Skip("the planner has no choice to make on this engine")
+		strategies, listed := plannedStrategies[engine]
+		if !listed {
+			t.Fatal("plannedStrategies does not say what this engine should do")
 		}
-		box, g := newSandbox(t, engine), engine.Generator
+		box := newSandbox(t, engine)
+		g := generatorOf(t, box)
 		must(t, box.Create(t.Context(), parseTable("t(id bigint, digest string, scattered bigint, kind string, parent_id bigint)", nil)))
 		must(t, box.Create(t.Context(), parseTable("parent(id bigint)", nil)))
 		const id = "(n % 60000)"
@@ -50,17 +44,44 @@ expect:
 			"INSERT INTO t SELECT "+id+", "+fmt.Sprintf(g.Digest, id)+", "+fmt.Sprintf(g.Random, id)+
 				", CASE n % 3 WHEN 0 THEN 'a' WHEN 1 THEN 'bb' ELSE 'A' END, n % 100 FROM "+fmt.Sprintf(g.Numbers, 60_003),
 			"INSERT INTO parent SELECT n % 99 FROM "+fmt.Sprintf(g.Numbers, 200)))
-		if g.Analyze != "" {
-			must(t, box.Run(t.Context(), fmt.Sprintf(g.Analyze, "t")))
-		}
-		report := check(t, box, contract, assay.Options{})
+		analyze(t, box, "t")
+		report := checkUnrefused(t, box, contract, assay.Options{})
 		conformanceCase{Want: want}.compare(t, "planned", report)
-		for _, result := range report.Tables[0].Results {
-			if strategy := strategies[result.Name][engine]; !strings.Contains(result.SQL, strategy) {
-				t.Errorf("want %s, got %s", strategy, describe(result))
+		for i, result := range report.Tables[0].Results[1:] {
+			if !strings.Contains(result.SQL, strategies[i]) {
+				t.Errorf("want %s, got %s", strategies[i], describe(result))
 			}
 		}
 	})
+}
+
+const grouped, sorted = "HAVING COUNT(*) > 1", "SQL_BIG_RESULT"
+
+// plannedStrategies holds part of the SQL of each of TestPlanner's expectations.
+var plannedStrategies = map[*harness.Engine][7]string{
+	harness.DuckDB:     {"Bitmap", "Hash screen", "Distinct count", "Hash screen", "Once for each", `regexp_matches("digest"`, "By an inner join"},
+	harness.ClickHouse: {"ADD PROJECTION", "Hash screen", "Distinct count", "Hash screen", "Once for each", `match("digest"`, "GLOBAL IN"},
+	harness.Postgres:   {"Bit words", "Hash screen", "Distinct count", "Hash screen", "Once for each", "rtrim(", "NOT EXISTS"},
+	harness.MySQL:      {sorted, sorted, sorted, sorted, "REGEXP", "REGEXP", "NOT EXISTS"},
+	harness.MariaDB:    {sorted, sorted, sorted, sorted, "REGEXP", "REGEXP", "NOT EXISTS"},
+	harness.Trino:      {grouped, grouped, grouped, grouped, "regexp_like", "regexp_like", "NOT EXISTS"},
+	harness.Snowflake:  {grouped, grouped, grouped, grouped, "REGEXP_LIKE", "REGEXP_LIKE", "NOT EXISTS"},
+}
+
+// generatorOf makes do with standard SQL on an engine that the benchmark leaves out.
+func generatorOf(t *testing.T, box *harness.Sandbox) *harness.Generator {
+	if box.Engine.Generator != nil {
+		return box.Engine.Generator
+	}
+	digits := parseTable("digits(d bigint)", nil)
+	for d := range 250 {
+		digits.Rows = append(digits.Rows, []*string{new(fmt.Sprint(d))})
+	}
+	must(t, box.Create(t.Context(), digits))
+	return &harness.Generator{
+		Numbers: "(SELECT a.d * 250 + b.d AS n FROM digits AS a, digits AS b WHERE a.d * 250 + b.d < %d) AS numbers",
+		Digest:  "MD5(CAST(%s AS VARCHAR))", Random: "%s * 2654435761",
+	}
 }
 
 // TestClickHouseAdviceIsTaken runs what the plan suggests, and has the server insist on using it.

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"testing"
@@ -64,21 +65,14 @@ func TestProperty(t *testing.T) {
 			}
 			for name, options := range plans(engine, contract) {
 				options.Now = now
-				report, queries := sent(rt, box, contract, assay.Options{Options: options})
+				report := checkUnrefused(rt, box, contract, assay.Options{Options: options})
 				results := report.Tables[0].Results[1:]
 				if len(results) != len(rules) {
 					rt.Fatalf("%s: %d results for %d rules", name, len(results), len(rules))
 				}
 				for i, result := range results {
-					if !meets(result, rules[i].want) && !isInexpressible(result) {
+					if !meets(result, rules[i].want) && !isInexpressible(engine, result) {
 						rt.Fatalf("%s: %s\nwant %s\ngot  %s", name, rules[i].yaml, rules[i].want, describe(result))
-					}
-				}
-				// The plain plan takes over from a shortcut that the engine rejects, which would leave that untested.
-				for _, query := range queries[1:] {
-					used := func(result plan.Result) bool { return strings.Contains(result.SQL, query) }
-					if !strings.Contains(query, "decides how") && !slices.ContainsFunc(results, used) {
-						rt.Fatalf("%s: no result rests on\n%s", name, query)
 					}
 				}
 			}
@@ -86,9 +80,22 @@ func TestProperty(t *testing.T) {
 	})
 }
 
-// isInexpressible is the one error allowed: the compiler's own refusal of a pattern that the engine cannot express.
-func isInexpressible(result plan.Result) bool {
-	return result.Status == plan.Error && result.Kind == "pattern" && strings.Contains(result.Reason, "cannot express")
+// isInexpressible is the one error allowed. Snowflake has one flag for all of a pattern's anchors, so it cannot anchor to
+// both a line and the whole text. What matches nothing is written with such an anchor too.
+func isInexpressible(engine *harness.Engine, result plan.Result) bool {
+	if engine != harness.Snowflake || result.Kind != "pattern" || !strings.Contains(result.Reason, "cannot express") {
+		return false
+	}
+	re, err := syntax.Parse(result.Expected.Get("regex").String(), syntax.Perl)
+	return err == nil && uses(re, syntax.OpBeginLine, syntax.OpEndLine) && uses(re, syntax.OpBeginText, syntax.OpEndText, syntax.OpNoMatch)
+}
+
+func uses(re *syntax.Regexp, ops ...syntax.Op) bool {
+	op := re.Op
+	if op == syntax.OpCharClass && len(re.Rune) == 0 {
+		op = syntax.OpNoMatch
+	}
+	return slices.Contains(ops, op) || slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return uses(sub, ops...) })
 }
 
 // yamlText quotes text for YAML, of which JSON is a part.

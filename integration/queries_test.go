@@ -3,13 +3,16 @@ package integration
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/internal/engines"
 	"github.com/assay-sql/assay/plan"
+	"github.com/assay-sql/assay/runner"
 )
 
 // sent runs contracts and returns the queries that were sent.
@@ -18,6 +21,29 @@ func sent(t fataler, box *harness.Sandbox, contracts string, options assay.Optio
 	var queries []string
 	report := check(t, watch(box, func(sql string) { queries = append(queries, sql) }), contracts, options)
 	return report, queries
+}
+
+// checkUnrefused fails if the engine refuses any query. Another plan would take over, and leave that one untested.
+func checkUnrefused(t fataler, box *harness.Sandbox, contracts string, options assay.Options) *plan.Report {
+	t.Helper()
+	source, other := &refusals{Source: box.Source}, *box
+	other.Source = source
+	report := check(t, &other, contracts, options)
+	if err := source.first.Load(); err != nil {
+		t.Fatal("the engine refused a query: ", *err)
+	}
+	return report
+}
+
+// refusals is a source that keeps the first error of its engine.
+type refusals struct {
+	runner.Source
+	first atomic.Pointer[error]
+}
+
+func (r *refusals) Diagnose(err error) *plan.Fault {
+	r.first.CompareAndSwap(nil, &err)
+	return r.Source.Diagnose(err)
 }
 
 func wantQueries(t *testing.T, box *harness.Sandbox, want int, contracts string) *plan.Report {
@@ -37,7 +63,7 @@ func TestNumberOfQueries(t *testing.T) {
 			must(t, box.Create(t.Context(), parseTable(name+"(id bigint, s string)", [][]*string{{new("1"), new("a")}})))
 			columnsOnly += "---\n{table: " + name + ", columns: [{name: id, type: bigint, nullable: true}, s]}\n"
 		}
-		wantQueries(t, box, 0, "table: t")
+		wantQueries(t, box, 1, "table: t")
 		wantQueries(t, box, 1, columnsOnly)
 		// The catalog, one scan, and the key, unless a small table's key shares the scan.
 		queries := 3
@@ -95,7 +121,40 @@ func TestLargeContracts(t *testing.T) {
 			contract += fmt.Sprintf("        - a-fairly-long-code-number-%d\n", i)
 		}
 		want := map[string]string{"range(c998)": "pass rows=1", "range(c999)": "fail failing_rows=1", "accepted_values(code)": "fail failing_rows=1 rows=2"}
-		conformanceCase{Want: want}.compare(t, "planned", check(t, box, contract, assay.Options{}))
+		report := check(t, box, contract, assay.Options{})
+		conformanceCase{Want: want}.compare(t, "planned", report)
+		for _, result := range report.Tables[0].Results[1:] {
+			if columns := strings.Count(result.SQL, " AS "); columns != 2 {
+				t.Fatalf("want the SQL of its own two counts, got %s", describe(result))
+			}
+		}
+	})
+}
+
+// TestLongLists gives each type more accepted values than an engine could take as a chain of comparisons.
+func TestLongLists(t *testing.T) {
+	start := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	spellings := map[string]func(i int) string{
+		"date":          func(i int) string { return start.AddDate(0, 0, i).Format(time.DateOnly) },
+		"timestamp":     func(i int) string { return start.Add(time.Duration(i) * time.Hour).Format(time.DateTime) },
+		"timestamptz":   func(i int) string { return start.Add(time.Duration(i) * time.Hour).Format(time.DateTime) },
+		"time":          func(i int) string { return start.Add(time.Duration(i) * time.Second).Format(time.TimeOnly) },
+		"decimal(20,1)": func(i int) string { return fmt.Sprint(i, ".5") },
+		"double":        func(i int) string { return fmt.Sprint(i, ".5") },
+	}
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		for portable, spell := range spellings {
+			must(t, box.Create(t.Context(), parseTable("t(v "+portable+")", [][]*string{{new(spell(1))}, {new(spell(2999))}, {new(spell(3000))}, {nil}})))
+			var values []string
+			for i := range 3000 {
+				values = append(values, yamlText(spell(i)))
+			}
+			contract := fmt.Sprintf("{table: t, expect: [accepted_values: {column: v, values: &values [%s]}, count: {of: missing, column: v, values: *values, max: 0}]}",
+				strings.Join(values, ", "))
+			want := map[string]string{"accepted_values(v)": "fail failing_rows=1", "count(v)": "fail value=3"}
+			conformanceCase{Want: want}.compare(t, portable, check(t, box, contract, assay.Options{}))
+		}
 	})
 }
 

@@ -57,8 +57,6 @@ func (v Value) Number() (*big.Rat, bool) {
 type Reading struct {
 	Rows  []Row
 	Fault *Fault
-	// SQL is the query that was sent.
-	SQL string
 	// Among is the number of measurements that the query took.
 	Among int
 }
@@ -69,7 +67,7 @@ type Readings map[MeasurementID]Reading
 // Record deals a query's answer, or its fault, out to the measurements that it took.
 func (r Readings) Record(query Query, rows []Row, fault *Fault) {
 	for _, part := range query.Parts {
-		reading := Reading{Fault: fault, SQL: query.SQL, Among: len(query.Parts)}
+		reading := Reading{Fault: fault, Among: len(query.Parts)}
 		for _, row := range rows {
 			var own Row
 			for _, column := range part.Columns {

@@ -36,16 +36,22 @@ type Result struct {
 	Observed Fields
 	Expected Fields
 	Reason   string
-	// SQL holds the queries that the verdict rests on.
+	// SQL holds the queries that the verdict rests on, without the columns that served other checks.
 	SQL string
 	// RowsSQL lists the failing rows. It is offered, never run.
 	RowsSQL string
 	// Samples are some of the failing rows, if they were asked for.
 	Samples []Fields
 	// Baselines are the names under which the observed rows are to be remembered, if the check passed.
-	Baselines []string
+	Baselines BaselineNames
 	// Fault is set when Status is Error, and when samples could not be fetched.
 	Fault *Fault
+}
+
+// BaselineNames say under which names a row count is remembered.
+type BaselineNames struct {
+	// Own are for later runs with the same values of the variables, and Series for those with any values.
+	Own, Series []string
 }
 
 // Skip is a check that was not attempted.

@@ -86,6 +86,12 @@ func (t Type) Param(i int) (int, bool) {
 	return n, err == nil
 }
 
+// IsFinerThanMicros reports whether a time or a timestamp has more than six decimals.
+func (t Type) IsFinerThanMicros() bool {
+	decimals, _ := t.Param(0)
+	return decimals > 6 && (t.Kind == Time || t.Kind.IsInstant())
+}
+
 // NamesZone reports whether a timestamp type carries a time zone as a parameter.
 func (t Type) NamesZone() bool {
 	return len(t.Params) > 0 && strings.HasPrefix(t.Params[len(t.Params)-1], "'")

@@ -134,12 +134,41 @@ func (Dialect) IsNaN(value dialects.Operand) string {
 func (Dialect) Micros(value dialects.Operand, wallClock bool) string {
 	instant := value.SQL
 	switch {
+	case value.Type.IsFinerThanMicros() && !wallClock:
+		return "toDecimal128(" + instant + ", 9) * 1000000"
 	case value.Type.Kind == schema.Time:
 		instant = "concat('1970-01-01 ', toString(" + instant + "))"
 	case wallClock:
 		instant = "toString(" + instant + ")"
 	}
 	return "toUnixTimestamp64Micro(toDateTime64(" + instant + ", 6, 'UTC'))"
+}
+
+// Cast implements dialects.Dialect. A direct cast fails on what lies hidden under a NULL, and on a wide integer.
+func (Dialect) Cast(number string, t schema.Type) string {
+	switch {
+	case t.Kind == schema.Float:
+		return "(toFloat64(" + number + ") + 0)" // a set tells -0.0 from 0.0
+	case t.Kind == schema.Decimal:
+		return fmt.Sprintf("accurateCastOrNull(toString(%s), 'Decimal(%s)')", number, strings.Join(t.Params, ", "))
+	case t.Unsigned:
+		return fmt.Sprintf("accurateCastOrNull(toInt256(%s), 'UInt%d')", number, t.Bits)
+	default:
+		return fmt.Sprintf("accurateCastOrNull(toInt256(%s), 'Int%d')", number, t.Bits)
+	}
+}
+
+// NotAmong implements dialects.Dialect. A list is cast to the type of what is looked up in it, so that must be as fine
+// and reach as far as the literals do.
+func (d Dialect) NotAmong(value dialects.Operand, literals []string) string {
+	switch t := value.Type; {
+	case t.IsFinerThanMicros():
+	case t.Kind == schema.Time:
+		value.SQL = "toTime64(" + value.SQL + ", 6)"
+	case t.Kind.IsInstant():
+		value.SQL = "toDateTime64(" + value.SQL + ", 6, 'UTC')"
+	}
+	return d.Standard.NotAmong(value, literals)
 }
 
 // Sum implements dialects.Dialect. A sum wraps around silently here, so it is taken in a wider type.

@@ -83,11 +83,11 @@ func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) 
 
 // Sample implements dialects.Sampler. It reads a few rows at offsets that double, so it reaches at least halfway
 // into each part of the table, whatever the part's size.
-func (Dialect) Sample(relation string, estimatedRows int64) dialects.Select {
+func (Dialect) Sample(rows dialects.Select, estimatedRows int64) dialects.Select {
 	const rowsAtEach = 1024
 	offsets := []string{fmt.Sprint("_part_offset < ", rowsAtEach)}
 	for offset := estimatedRows - rowsAtEach; offset > 64*rowsAtEach; offset /= 2 {
 		offsets = append(offsets, fmt.Sprintf("_part_offset BETWEEN %d AND %d", offset, offset+rowsAtEach))
 	}
-	return dialects.Select{From: relation, Where: []string{"(" + strings.Join(offsets, " OR ") + ")"}}
+	return rows.Filtered("(" + strings.Join(offsets, " OR ") + ")")
 }

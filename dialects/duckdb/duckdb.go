@@ -56,6 +56,8 @@ func (d Dialect) Literal(value string, t schema.Type) string {
 		return "CAST('" + value + "' AS " + strings.ToUpper(t.Name) + ")"
 	case t.Kind == schema.Decimal && len(t.Params) > 0 && precision > 18:
 		return "CAST('" + value + "' AS DECIMAL(" + strings.Join(t.Params, ",") + "))"
+	case t.Kind == schema.Time && precision == 9:
+		return "CAST('" + value + "' AS TIME_NS)"
 	case t.Kind.IsInstant() && precision == 9 && value > "2262-04-11":
 		return "'infinity'" // nanoseconds do not reach that far
 	case t.Kind.IsInstant() && precision == 9 && value < "1677-09-22":
@@ -87,7 +89,12 @@ func (Dialect) IsNaN(value dialects.Operand) string {
 }
 
 // Micros implements dialects.Dialect.
-func (Dialect) Micros(value dialects.Operand, _ bool) string { return "epoch_us(" + value.SQL + ")" }
+func (Dialect) Micros(value dialects.Operand, _ bool) string {
+	if value.Type.IsFinerThanMicros() {
+		return "epoch_ns(" + value.SQL + ") * 0.001"
+	}
+	return "epoch_us(" + value.SQL + ")"
+}
 
 // InSet implements dialects.SetTester.
 func (Dialect) InSet(key []string, set dialects.Select) string {

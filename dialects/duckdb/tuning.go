@@ -25,8 +25,12 @@ func (Dialect) CountInBitmap(integer, least, greatest string) string {
 func (Dialect) MostDenseKeys() int64 { return 1 << 20 }
 
 // Sample implements dialects.Sampler. The engine takes or leaves 2,048 rows at a time, so it is asked for more.
-func (Dialect) Sample(relation string, estimatedRows int64) dialects.Select {
+func (Dialect) Sample(rows dialects.Select, estimatedRows int64) dialects.Select {
 	percent := strconv.FormatFloat(dialects.SamplePercent(estimatedRows/2), 'f', 6, 64)
+	relation := rows.From
+	if len(rows.Where) > 0 {
+		relation = rows.Selecting("*").As("narrowed") // a condition would not reach a scan that samples
+	}
 	return dialects.Select{From: relation + " TABLESAMPLE SYSTEM (" + percent + " PERCENT) REPEATABLE (1)"}
 }
 

@@ -5,8 +5,10 @@
 package mysql
 
 import (
+	"fmt"
 	"regexp/syntax"
 	"strconv"
+	"strings"
 
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/schema"
@@ -115,6 +117,33 @@ func (Dialect) Micros(value dialects.Operand, _ bool) string {
 		instant = "CONVERT_TZ(" + instant + ", @@time_zone, '+00:00')"
 	}
 	return "TIMESTAMPDIFF(MICROSECOND, DATE '1970-01-01', " + instant + ")"
+}
+
+// Truncate implements dialects.Dialect.
+func (Dialect) Truncate(number string, decimals int) string {
+	return fmt.Sprintf("TRUNCATE(%s, %d)", number, decimals)
+}
+
+// Cast implements dialects.Dialect. CAST has names of its own for types.
+func (Dialect) Cast(number string, t schema.Type) string {
+	name := "SIGNED"
+	switch {
+	case t.Kind == schema.Float:
+		name = "DOUBLE"
+	case t.Kind == schema.Decimal:
+		name = "DECIMAL(" + strings.Join(t.Params, ",") + ")"
+	case t.Unsigned:
+		name = "UNSIGNED"
+	}
+	return "CAST(" + number + " AS " + name + ")"
+}
+
+// NotAmong implements dialects.Dialect. MySQL misses times in a list whose decimals differ.
+func (d Dialect) NotAmong(value dialects.Operand, literals []string) string {
+	if value.Type.Kind == schema.Time {
+		return value.SQL + " <> " + strings.Join(literals, " AND "+value.SQL+" <> ")
+	}
+	return d.Standard.NotAmong(value, literals)
 }
 
 // Sum implements dialects.Dialect. Integers are added up as decimals, and floats as doubles. Adding 0e0 keeps the

@@ -66,8 +66,9 @@ func (Dialect) CountWhere(condition string) string {
 }
 
 // Sample implements dialects.Sampler.
-func (Dialect) Sample(relation string, estimatedRows int64) dialects.Select {
-	return dialects.Select{From: fmt.Sprintf("%s TABLESAMPLE SYSTEM (%.3g) REPEATABLE (1)", relation, dialects.SamplePercent(estimatedRows))}
+func (Dialect) Sample(rows dialects.Select, estimatedRows int64) dialects.Select {
+	rows.From += fmt.Sprintf(" TABLESAMPLE SYSTEM (%.3g) REPEATABLE (1)", dialects.SamplePercent(estimatedRows))
+	return rows
 }
 
 // HideEstimates implements dialects.EstimateHider. The planner takes id >> 6 to be as varied as id, and so

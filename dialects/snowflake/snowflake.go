@@ -90,6 +90,9 @@ func (Dialect) Micros(value dialects.Operand, _ bool) string {
 	case schema.Time:
 		instant = "TIMESTAMP_NTZ_FROM_PARTS(DATE '1970-01-01', " + instant + ")"
 	}
+	if value.Type.IsFinerThanMicros() {
+		return "DATE_PART(EPOCH_NANOSECOND, " + instant + ") * 0.001"
+	}
 	return "DATE_PART(EPOCH_MICROSECOND, " + instant + ")"
 }
 

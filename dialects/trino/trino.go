@@ -111,6 +111,11 @@ func (Dialect) Micros(value dialects.Operand, _ bool) string {
 	return "(" + seconds + " + " + fraction + ") * 1000000"
 }
 
+// Truncate implements dialects.Dialect.
+func (Dialect) Truncate(number string, decimals int) string {
+	return fmt.Sprintf("truncate(%s, %d)", number, decimals)
+}
+
 // Sum implements dialects.Dialect. A sum of integers is a bigint here, and fails when it overflows. Adding a decimal
 // widens an integer, and leaves a float as it is.
 func (d Dialect) Sum(value dialects.Operand) string {

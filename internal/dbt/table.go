@@ -110,7 +110,7 @@ var foreignKey = regexp.MustCompile(`(?s)^\s*(.+?)\s*\(([^()]+)\)\s*$`)
 // convertConstraint gives a rule about the data, since most warehouses accept constraints without enforcing them.
 func (p *project) convertConstraint(t *table, node contract.Node, written []string) {
 	fields, at := node.AnyFields(), node.Position()
-	kind, expression := fields.Require("type").Text(), draft.Text(fields.Get("expression"))
+	kind, expression := fields.Require("type").Text(), draft.SQL(fields.Get("expression"))
 	columns, err := columnNames(written...)
 	switch {
 	case kind == "check" && (expression == "" || hasJinja(expression)):
@@ -174,7 +174,7 @@ func (t *table) convertFreshness() error {
 		}
 		columns, err := columnNames(draft.Text(t.loadedAt))
 		age, ageErr := duration(draft.Text(limit.Get("count")), draft.Text(limit.Get("period")))
-		filter := draft.Text(settings["filter"])
+		filter := draft.SQL(settings["filter"])
 		if hasJinja(filter) {
 			err = errors.New(needsJinja)
 		}

@@ -34,8 +34,8 @@ func (t test) label() string {
 	return t.kind + "(" + t.column + ")"
 }
 
-func (t test) text(key string) string    { return draft.Text(t.arguments.Get(key)) }
-func (t test) setting(key string) string { return draft.Text(setting(t.config, key)) }
+func (t test) text(key string) string    { return draft.SQL(t.arguments.Get(key)) }
+func (t test) setting(key string) string { return draft.SQL(setting(t.config, key)) }
 
 // notArguments may stand among the arguments of any test.
 const notArguments = "model column_name name test_name description config arguments severity where error_if warn_if enabled tags meta " +

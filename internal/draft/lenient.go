@@ -26,6 +26,14 @@ func Text(n contract.Node) string {
 	return text
 }
 
+// SQL is Text for a value in which a comment must end where its line did.
+func SQL(n contract.Node) string {
+	if Text(n) == "" {
+		return ""
+	}
+	return n.UnfoldedSQL()
+}
+
 // Texts reads one text or a list of them.
 func Texts(n contract.Node) []string {
 	items := []contract.Node{n}

@@ -225,7 +225,7 @@ func (r rule) valueOf(placeholder string) string {
 func (r rule) sql() (expectation, error) {
 	var column string
 	var err error
-	query := placeholder.ReplaceAllStringFunc(r.text("query"), func(match string) string {
+	query := placeholder.ReplaceAllStringFunc(draft.SQL(r.get("query")), func(match string) string {
 		switch name := placeholder.FindStringSubmatch(match)[1]; name {
 		case "":
 			if match[0] == '\'' {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/internal/history"
+	"github.com/assay-sql/assay/internal/lazy"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
 )
@@ -46,18 +47,42 @@ func (r *Run) markKey(task runner.Task, table string, failOn plan.Severity) hist
 // baselineKey changes only with which rows are counted. Any other edit of a contract keeps the baseline, since a new
 // one lets the check pass. So does a new ${today}: one day's rows are compared with the last day's.
 func (r *Run) baselineKey(task runner.Task, table string) history.Key {
+	vars := maps.Clone(task.Spec.Vars)
+	delete(vars, "today")
+	d := r.newDigest(task, r.countedTable(task, table), vars)
+	d.addYAML(task.Spec.Where.YAML())
+	return d.key()
+}
+
+// seriesKey is baselineKey for any values of the variables. In a table's name that holds only for values with a digit:
+// events_2026_03 follows events_2026_02, but orders_us is another table than orders_eu.
+func (r *Run) seriesKey(task runner.Task, table string) history.Key {
+	table = r.countedTable(task, table)
+	for _, value := range slices.Sorted(maps.Values(task.Spec.Vars.UsedIn(task.Spec.WrittenSubject))) {
+		if number().MatchString(value) {
+			// An engine may store the name in either case, and may have the same digits elsewhere in it.
+			table = strings.ReplaceAll(withoutNumbers(table), withoutNumbers(value), "0")
+		}
+	}
+	d := r.newDigest(task, table, nil)
+	d.add("series")
+	d.addYAML(task.Spec.Where.YAML())
+	return d.key()
+}
+
+var number = lazy.Regexp(`\d+`)
+
+func withoutNumbers(text string) string { return number().ReplaceAllString(strings.ToLower(text), "0") }
+
+func (r *Run) countedTable(task runner.Task, table string) string {
 	if subject := task.Spec.Subject; r.Table != "" && !subject.Table.IsGlob() && !task.Table.IsGlob() {
 		// A staging table often has a new name for each load.
 		table = "staged for " + subject.String()
 	}
-	vars := maps.Clone(task.Spec.Vars)
-	if today := vars["today"]; today != "" {
+	if today := task.Spec.Vars["today"]; today != "" {
 		table = strings.ReplaceAll(table, today, "${today}")
 	}
-	delete(vars, "today")
-	d := r.newDigest(task, table, vars)
-	d.addYAML(task.Spec.Where.YAML())
-	return d.key()
+	return table
 }
 
 type digest struct {

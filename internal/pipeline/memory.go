@@ -46,7 +46,7 @@ func (m *memory) recaller(ctx context.Context) func(int, string) compiler.Memory
 	return func(place int, table string) compiler.Memory {
 		task := m.run.Tasks[place]
 		var recalled compiler.Memory
-		var markErr, baselinesErr error
+		var markErr, baselinesErr, seriesErr error
 		if m.run.resumes(task) {
 			recalled.Mark, markErr = m.store.Mark(ctx, m.run.markKey(task, table, m.run.Options.FailOn))
 		}
@@ -54,8 +54,9 @@ func (m *memory) recaller(ctx context.Context) func(int, string) compiler.Memory
 			recalled.Baselines = map[string]int64{}
 		} else if task.Spec.Uses(compiler.RowCountChange) {
 			recalled.Baselines, baselinesErr = m.store.Baselines(ctx, m.run.baselineKey(task, table))
+			recalled.SeriesBaselines, seriesErr = m.store.Baselines(ctx, m.run.seriesKey(task, table))
 		}
-		if err := errors.Join(markErr, baselinesErr); err != nil {
+		if err := errors.Join(markErr, baselinesErr, seriesErr); err != nil {
 			m.failure.Store(&err)
 		}
 		return recalled
@@ -84,6 +85,7 @@ func (m *memory) conclude(report *plan.Report, recording bool) history.Entry {
 		// A staging table that is turned away is never published, so the next one must not be compared with it.
 		if m.run.Table != "" && !m.run.AcceptBaseline && report.TableOutcome(*table) != plan.Passed {
 			delete(entry.Baselines, m.run.baselineKey(task, table.Stored))
+			delete(entry.Baselines, m.run.seriesKey(task, table.Stored))
 		}
 	}
 	if err := m.failure.Load(); err != nil {
@@ -119,11 +121,14 @@ func (m *memory) keepBaseline(entry history.Entry, task runner.Task, table strin
 		result.Status, result.Reason = plan.Error, result.Fault.Message
 		return
 	}
-	key := m.run.baselineKey(task, table)
-	if entry.Baselines[key] == nil {
-		entry.Baselines[key] = map[string]int64{}
+	keep := func(key history.Key, names []string) {
+		for _, name := range names {
+			if entry.Baselines[key] == nil {
+				entry.Baselines[key] = map[string]int64{}
+			}
+			entry.Baselines[key][name] = int64(rows)
+		}
 	}
-	for _, name := range result.Baselines {
-		entry.Baselines[key][name] = int64(rows)
-	}
+	keep(m.run.baselineKey(task, table), result.Baselines.Own)
+	keep(m.run.seriesKey(task, table), result.Baselines.Series)
 }

@@ -70,7 +70,7 @@ func TestNumbersThatMayBeGrouped(t *testing.T) {
 			// As text they are what they are.
 			wantSaid(t, run(t, "file: d.csv\nexpect: [references: {column: amount, file: d.csv}]", files), "pass {failing_rows: 0, rows: 3}")
 			files["p.parquet"] = "COPY (SELECT unnest([1, 25, 999]) AS amount)"
-			wantFailure(t, run(t, "file: d.csv\nexpect: [references: {column: amount, file: p.parquet}]", files), `"amount" is string`)
+			wantFailure(t, run(t, "file: d.csv\nexpect: [references: {column: amount, file: p.parquet}]", files), "thousands_separator")
 		})
 	}
 	wantFailure(t, run(t, "file: d.csv"+typed("decimal(12,3)")+sum, amounts(";", "1.500", "2.250")), "thousands_separator")

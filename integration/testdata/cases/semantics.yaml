@@ -1,0 +1,61 @@
+name: an aggregate of no rows is NULL, though its column cannot be
+tables: {"t(n integer not null)": [[5]]}
+contract:
+  table: t
+  expect:
+    - {name: max, sql: {query: "select max(n) from ${table} where n < 0"}}
+    - {name: min, sql: {query: "SELECT MIN(n) FROM ${table}"}, where: n < 0}
+    - {name: sum, sql: {query: "SELECT 2 * Sum(DISTINCT n) FROM ${table} WHERE n < 0"}}
+    - {name: avg, sql: {query: "SELECT COALESCE(AVG(n), 7) FROM ${table} WHERE n < 0"}}
+    - {name: count, sql: {query: "SELECT COUNT(n) FROM ${table} WHERE n < 0"}}
+    - {name: some_rows, sql: {query: "SELECT MAX(n) - SUM(n) FROM ${table}"}}
+    - {name: inner, expression: n > (SELECT MAX(n) FROM t WHERE n < 0)}
+want: {max: fail value=NULL, min: fail value=NULL, sum: fail value=NULL, avg: fail value=7, count: pass value=0, inner: fail failing_rows=1}
+---
+name: the missing side of an outer join is NULL, though its column cannot be
+tables: {"t(id integer not null)": [[1], [2], [3]], "parent(id integer not null)": [[1]]}
+contract:
+  table: t
+  expect:
+    - {name: left, sql: {query: "SELECT COUNT(*) FROM ${table} AS a LEFT JOIN parent AS b ON a.id = b.id WHERE b.id IS NULL"}}
+    - name: right
+      sql:
+        query: |
+          SELECT COUNT(*) FROM (
+            SELECT a.id FROM parent AS b RIGHT OUTER JOIN t AS a ON a.id = b.id WHERE COALESCE(b.id, -1) = -1
+            UNION ALL SELECT id FROM parent
+          ) AS orphans
+want: {left: fail value=2, right: fail value=3}
+---
+name: ClickHouse's own idioms keep their defaults
+setup:
+  clickhouse:
+    - CREATE TABLE t (id Int32) ENGINE = Memory AS SELECT number + 1 FROM numbers(3)
+    - CREATE TABLE parent (id Int32) ENGINE = Memory AS SELECT 1
+contract:
+  table: t
+  expect:
+    - {name: join, sql: {query: "SELECT count() FROM t LEFT JOIN parent AS b ON t.id = b.id WHERE b.id = 0"}}
+    - {name: sum_if, sql: {query: "SELECT sumIf(id, id < 0) FROM t"}}
+    - {name: max_if, sql: {query: "SELECT maxIf(id, id < 0) FROM t"}}
+    - {name: any, expression: id = ANY (SELECT id FROM parent)}
+want: {join: fail value=2, sum_if: pass value=0, max_if: fail value=NULL, any: fail failing_rows=2}
+---
+name: a filter is applied only to the rows that the contract covers
+setup:
+  postgres:
+    - CREATE TABLE t (kind text, v text, n integer)
+    - INSERT INTO t VALUES ('number', '1', NULL), ('word', 'one', NULL)
+contract:
+  table: t
+  where: lower(upper(lower(upper(kind)))) = 'number'
+  expect: [{not_null: n, where: CAST(v AS integer) > 0, tolerance: 1}]
+want: {not_null(n): pass failing_rows=1 rows=1}
+---
+name: nanoseconds are shown
+setup:
+  clickhouse: ["CREATE TABLE t (at DateTime64(9, 'UTC')) ENGINE = Memory AS SELECT '2026-01-01 00:00:00.0000001'"]
+  duckdb: ["CREATE TABLE t AS SELECT TIMESTAMP_NS '2026-01-01 00:00:00.0000001' AS at"]
+  trino: ["CREATE TABLE t AS SELECT TIMESTAMP '2026-01-01 00:00:00.0000001' AS at"]
+contract: {table: t, expect: [aggregate: {function: max, column: at, max: 2026-01-01}]}
+want: {aggregate(at): "fail value=2026-01-01T00:00:00.0000001Z"}
