@@ -55,14 +55,17 @@ func TestPostgresSQLCannotWrite(t *testing.T) {
 	must(t, box.Run(t.Context(), "CREATE TABLE t AS SELECT 1 AS id", "CREATE SEQUENCE s",
 		"CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM t RETURNING 0'"))
 	for _, query := range []string{
-		"SELECT wipe()", "SELECT nextval('s')", "SELECT 0 INTO copy", "SELECT lo_create(0)", "SELECT id FROM t FOR UPDATE",
+		"SELECT wipe()", "SELECT nextval('s')", "SELECT 0 INTO copy", "SELECT id FROM t FOR UPDATE",
 		"WITH gone AS (DELETE FROM t RETURNING 0) SELECT * FROM gone",
 		"SELECT length(set_config('transaction_read_only', 'off', false)) + wipe()",
 	} {
 		wantFault(t, check(t, box, "{table: t, expect: [sql: {query: "+yamlText(query)+"}]}", assay.Options{}), plan.Rejected)
 	}
-	if !check(t, box, "{table: t, expect: [row_count: {min: 1}]}", assay.Options{}).Passed() {
-		t.Error("the table was written to")
+	// An older server lets a read-only transaction make a large object, which then goes with the rollback.
+	check(t, box, "{table: t, expect: [sql: {query: SELECT lo_create(4242)}]}", assay.Options{})
+	const unchanged = "{table: t, expect: [row_count: {min: 1}, no_rows: {query: SELECT oid FROM pg_largeobject_metadata WHERE oid = 4242}]}"
+	if !check(t, box, unchanged, assay.Options{}).Passed() {
+		t.Error("the database was written to")
 	}
 }
 
