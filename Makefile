@@ -2,7 +2,7 @@
 export SNOWFLAKE_DISABLE_PLATFORM_DETECTION := true
 
 ENGINES ?= all
-VERSIONS ?= postgres=14 postgres=18 mysql=8.0.19 mysql=8.0.33 mysql=9.6 mariadb
+VERSIONS ?= postgres=14 postgres=18 mysql=8.0.25 mysql=8.0.33 mysql=9.6 mariadb
 # This leaves out a native library of Snowflake's driver that assay never loads, and that slows start-up.
 TAGS := minicore_disabled
 
@@ -21,7 +21,7 @@ integration: ## the same cases on real servers, in containers; ENGINES=postgres,
 	ASSAY_TEST_ENGINES=$(ENGINES) go test -count=1 -timeout 15m -parallel 4 ./integration/... $(ARGS)
 
 versions: ## the integration tests on the oldest and newest servers that .ci/engines can install; VERSIONS picks some
-	status=0; for version in $(VERSIONS); do \
+	@status=0; for version in $(VERSIONS); do \
 		echo "== $$version"; \
 		(settings=$$(.ci/engines $$version pgbouncer old_postgres) && eval "$$settings" && \
 			$(MAKE) integration ENGINES=$${version%=*}) || status=1; \

@@ -39,7 +39,7 @@ func TestOldMySQLIsRefused(t *testing.T) {
 	t.Parallel()
 	ownServer(t, harness.MariaDB)
 	for version, want := range map[string]string{
-		"8.0.16":                "the server is MySQL 8.0.16, and assay needs MySQL 8.0.17 or later",
+		"8.0.22":                "the server is MySQL 8.0.22, and assay needs MySQL 8.0.25 or later",
 		"5.5.5-10.2.44-MariaDB": "the server is MariaDB 10.2.44, and assay needs MariaDB 10.3.4 or later",
 	} {
 		server, err := harness.StartMySQL(t.Context(), "mariadb", testcontainers.ContainerRequest{Cmd: []string{"--version=" + version}})

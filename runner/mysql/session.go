@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// oldestMySQL is the first with the collation utf8mb4_0900_bin.
-	oldestMySQL = "8.0.17"
+	// oldestMySQL is the oldest that passes the tests. 8.0.19 ignores case in a pattern whatever the collation, and
+	// 8.0.22 finds 18446744073709551615 among keys that hold -1.
+	oldestMySQL = "8.0.25"
 	// oldestMariaDB is the first with the setting system_versioning_asof.
 	oldestMariaDB = "10.3.4"
 )

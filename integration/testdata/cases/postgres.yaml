@@ -108,9 +108,15 @@ want: {primary_key: fail null_rows=2 duplicate_keys=0}
 name: keys follow a collation and accepted values do not
 setup:
   postgres:
-    - CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false)
-    - CREATE TABLE t (s text COLLATE blind)
-    - CREATE UNIQUE INDEX ON t (s COLLATE "C")
+    - |
+      DO $$ BEGIN
+        CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+        CREATE TABLE t (s text COLLATE blind);
+        CREATE UNIQUE INDEX ON t (s COLLATE "C");
+      EXCEPTION WHEN feature_not_supported THEN -- a server without ICU
+        CREATE EXTENSION IF NOT EXISTS citext SCHEMA pg_catalog;
+        CREATE TABLE t (s citext);
+      END $$
     - INSERT INTO t VALUES ('a'), ('A')
   duckdb: [CREATE TABLE t (s varchar COLLATE nocase), "INSERT INTO t VALUES ('a'), ('A')"]
 contract:
