@@ -220,7 +220,7 @@ setup:
   mysql: &broken [CREATE TABLE gone (a int), CREATE VIEW t_view AS SELECT a FROM gone, DROP TABLE gone, CREATE TABLE t_table (a int)]
   mariadb: *broken
 contract: {table: "t_*", expect: [row_count: {min: 0}]}
-want: {t_table/row_count: pass, t_view/row_count: error}
+want: {t_table/row_count: pass, t_view/table_exists: error, t_view/row_count: skip}
 ---
 name: a contract's SQL means on MySQL what it does elsewhere
 setup:
