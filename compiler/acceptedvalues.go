@@ -56,8 +56,17 @@ func unlisted(d dialects.Dialect, c column, values []string) (string, error) {
 func acceptedLiterals(d dialects.Dialect, c column, values []string) (dialects.Operand, []string, error) {
 	kind := c.Type.Kind
 	sc, ordered := scaleOf(kind)
-	asText := kind.IsText() || kind == schema.Unknown || kind == schema.Other
-	if !asText && !ordered && kind != schema.Boolean {
+	if kind == schema.UUID {
+		values = slices.Clone(values)
+		for i, value := range values {
+			values[i] = strings.ToLower(value)
+		}
+	}
+	if kind.IsText() || kind == schema.Unknown || kind == schema.Other {
+		text, literals := d.ListTexts(d.ExactText(c.Operand), values, d.String)
+		return dialects.Operand{SQL: text, Type: textType}, slices.Compact(literals), nil
+	}
+	if !ordered && kind != schema.Boolean {
 		return c.Operand, nil, c.wrongKind("a single comparable value")
 	}
 	// MySQL's boolean is an integer type, which can hold more than the two.
@@ -68,10 +77,6 @@ func acceptedLiterals(d dialects.Dialect, c column, values []string) (dialects.O
 		switch {
 		case holdsFlags && notFlag == nil:
 			literals = append(literals, d.Literal(strconv.FormatBool(flag), schema.Portable("boolean")))
-		case kind == schema.UUID:
-			literals = append(literals, d.String(strings.ToLower(value)))
-		case asText:
-			literals = append(literals, d.String(value))
 		case kind == schema.Boolean:
 			if notFlag != nil {
 				return c.Operand, nil, mismatchf("column %q is %s, but %q is neither true nor false", c.name, c.Type, value)
@@ -90,9 +95,6 @@ func acceptedLiterals(d dialects.Dialect, c column, values []string) (dialects.O
 				literals = append(literals, d.Literal("-0.0", c.Type))
 			}
 		}
-	}
-	if asText {
-		return dialects.Operand{SQL: d.ExactText(c.Operand), Type: textType}, slices.Compact(literals), nil
 	}
 	return c.Operand, slices.Compact(literals), nil
 }

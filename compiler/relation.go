@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/assay-sql/assay/contract"
@@ -84,9 +85,10 @@ func (r *relation) typedColumn(name string, assumed schema.Type) (column, error)
 		return column{}, mismatchf("there is no column %q%s", name, suggest.Hint(name, r.names))
 	}
 	quoted := r.syntax.Quote(stored.Name)
-	c := column{dialects.Operand{SQL: quoted, Type: stored.Holds, Collated: stored.Collated}, name, quoted, stored}
+	c := column{dialects.Operand{SQL: quoted, Type: stored.Holds, Collation: stored.Collation}, name, quoted, stored}
 	if stored.Written != nil {
 		c.present = r.syntax.Quote(stored.Written.Column)
+		c.SQL = r.syntax.Quote(cmp.Or(stored.Written.Exact, stored.Name))
 		if c.Type.Kind == schema.Unknown && assumed.Kind != schema.Unknown {
 			c.SQL, c.Type = "CAST("+c.SQL+" AS "+assumed.Raw+")", assumed
 		}
@@ -96,7 +98,7 @@ func (r *relation) typedColumn(name string, assumed schema.Type) (column, error)
 
 func (r *relation) declaredColumn(name string) column {
 	quoted := r.syntax.Quote(r.syntax.Columns.Fold(schema.Part{Text: name}))
-	c := column{Operand: dialects.Operand{SQL: quoted, Collated: true}, name: name, present: quoted}
+	c := column{Operand: dialects.Operand{SQL: quoted, Collation: schema.UnknownCollation}, name: name, present: quoted}
 	for _, declared := range r.declared {
 		if declared.Name == name && declared.Type != nil {
 			if t := r.dialect.Types().Resolve(*declared.Type); t.Kind != schema.Other {

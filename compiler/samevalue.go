@@ -23,8 +23,11 @@ func pairUp(d dialects.Dialect, child, parent dialects.Operand) keyPair {
 	sc, ordered := scaleOf(x.Kind)
 	switch {
 	case x.Kind == schema.Unknown, y.Kind == schema.Unknown:
-	case x.Kind.IsText() && (x.Kind != y.Kind || x.Kind == schema.Enum):
-		pair.child.SQL, pair.parent.SQL = d.Text(child), d.Text(parent)
+	case x.Kind.IsText():
+		if x.Kind != y.Kind || x.Kind == schema.Enum {
+			child.SQL, parent.SQL = d.Text(child), d.Text(parent)
+		}
+		pair.child.SQL, pair.parent.SQL = d.Collate(child, parent)
 	case !ordered, isSameType(x, y):
 	case x.Kind == schema.Integer && y.Kind == schema.Integer && x.Unsigned == y.Unsigned:
 	case sc != numbers:

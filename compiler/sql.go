@@ -45,6 +45,9 @@ func parseSQL(e entry) []*check {
 				return verdict{}, err
 			}
 			bound.column = c.SQL
+			if c.stored != nil {
+				bound.column = s.syntax.Quote(c.stored.Name)
+			}
 		}
 		value, err := s.scalarSubquery(bound)
 		if err != nil {

@@ -80,7 +80,7 @@ var (
 //  7. its type, as a contract would spell it
 //  8. the type of its values, if that is another
 //  9. 'undeclarable', 'nullable', 'not null' or 'never null' (see schema.Nullability)
-//  10. 'collated' if texts with different bytes may be equal, else ""
+//  10. the collation's name as SQL spells it, 'collated' if that is not known, or "" for none
 //  11. the enforced unique keys that the column is part of, as any ids joined by commas
 //  12. 'partial' if the login is granted only some columns and the catalog leaves out the others, 'unknown' if the
 //     catalog cannot tell whether it does, else ""
@@ -114,7 +114,7 @@ func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 		}
 		column := schema.Column{
 			Name: row[columnName], Type: readType(row[columnType]),
-			Nullability: nullabilities[row[nullability]], Collated: row[collated] != "",
+			Nullability: nullabilities[row[nullability]], Collation: row[collated],
 		}
 		if column.Holds = column.Type; row[heldType] != "" {
 			column.Holds = readType(row[heldType])

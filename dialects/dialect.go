@@ -31,6 +31,10 @@ type Dialect interface {
 	Text(Operand) string
 	// ExactText is Text that compares byte for byte, whatever the collation.
 	ExactText(Operand) string
+	// ListTexts returns an ExactText, and literals of values, in forms that NotAmong can compare.
+	ListTexts(text string, values []string, quote func(string) string) (compared string, literals []string)
+	// Collate gives two texts one collation, the second's, if the engine would refuse to choose between theirs.
+	Collate(a, b Operand) (string, string)
 	// Length counts the characters of an ExactText.
 	Length(text string) string
 	// Matches is true where Go's regexp would find re in an ExactText. What the engine cannot express is an error.
@@ -57,8 +61,8 @@ type Operand struct {
 	SQL string
 	// Type has the kind Unknown when there is no catalog at hand and the contract does not say.
 	Type schema.Type
-	// Collated is true if texts with different bytes may compare equal.
-	Collated bool
+	// Collation is as in schema.Column.
+	Collation string
 }
 
 // FinalReader is an engine whose tables may collapse rows.

@@ -47,6 +47,17 @@ func (Standard) Text(value Operand) string {
 	return "CAST(" + value.SQL + " AS VARCHAR)"
 }
 
+// ListTexts quotes each value.
+func (Standard) ListTexts(text string, values []string, quote func(string) string) (compared string, literals []string) {
+	for _, value := range values {
+		literals = append(literals, quote(value))
+	}
+	return text, literals
+}
+
+// Collate leaves the choice to the engine.
+func (Standard) Collate(a, b Operand) (string, string) { return a.SQL, b.SQL }
+
 // Length is LENGTH.
 func (Standard) Length(text string) string { return "LENGTH(" + text + ")" }
 

@@ -80,6 +80,9 @@ func TestEncodings(t *testing.T) {
 				regex := "regex: " + yamlText(pattern)
 				add("pattern: {column: s, "+regex+"}", regex, regexp.MustCompile(pattern).MatchString)
 			}
+			listed := []string{"a", "é", "5 €", "名", "😀"}
+			values := "values: [" + strings.Join(listed, ", ") + "]"
+			add("accepted_values: {column: s, "+values+"}", values, func(text string) bool { return slices.Contains(listed, text) })
 			add("length: {column: s, max: 1}", "", func(text string) bool { return utf8.RuneCountInString(text) <= 1 })
 			for name, options := range plans(harness.Postgres, contract) {
 				results := check(t, box, contract, assay.Options{Options: options}).Tables[0].Results[1:]

@@ -151,7 +151,9 @@ var typeFamilies = []typeFamily{
 		anchors: []string{"1969-12-31", "1970-01-01", "2026-01-01", "2026-01-02", "2149-06-07"},
 		offsets: []string{"0", "0.1", "-0.1", "0.000001", "1", "-1", "1000", "600000", "1e6", "-1e6", "43200e6"},
 		types: map[string][]exactType{
-			"duckdb": {anyDate, timestamp("TIMESTAMP_S", 0), timestamp("TIMESTAMP_MS", 3), timestamp("TIMESTAMP", 6), timestamp("TIMESTAMP_NS", 9)},
+			"duckdb": {
+				anyDate, timestamp("TIMESTAMP_S", 0), timestamp("TIMESTAMP_MS", 3), timestamp("TIMESTAMP", 6), timestamp("TIMESTAMP_NS", 9),
+			},
 			"clickhouse": {
 				anyDate, date("Date", "1970-01-01", "2149-06-06"), instant("DateTime('UTC')", 0, "1970-01-01", "2106-01-01"),
 				timestamp("DateTime64(3, 'UTC')", 3), timestamp("DateTime64(7, 'UTC')", 7), timestamp("DateTime64(9, 'UTC')", 9),

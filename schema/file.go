@@ -92,6 +92,9 @@ type Staged struct {
 type Written struct {
 	// Column is the name of a second column that holds each value as the file spells it.
 	Column string
+	// Exact, if set, names a third column that has nanoseconds. Users' SQL gets the type without, since the engine
+	// compares no other type with one that has them.
+	Exact string
 	// Declared is false if the type was worked out from the values, and not given by the contract.
 	Declared bool
 	// Doubt names a likely reason why values did not convert, and the setting that would settle it.

@@ -44,11 +44,14 @@ type Column struct {
 	// Holds is the type of the values. It differs from Type for a domain or a named enum.
 	Holds       Type
 	Nullability Nullability
-	// Collated is true if texts with different bytes may compare equal.
-	Collated bool
+	// Collation is "" if texts are sure to be compared by their bytes, and UnknownCollation if the catalog does not say.
+	Collation string
 	// Written is set for a column of a text file.
 	Written *Written
 }
+
+// UnknownCollation is a Column's Collation where its name is not known.
+const UnknownCollation = "collated"
 
 // Nullability is what a catalog declares about NULLs in a column.
 type Nullability int

@@ -22,7 +22,7 @@ SELECT
     WHEN t.table_type = 'BASE TABLE' AND t.engine IN ('InnoDB', 'MyISAM', 'Aria', 'MEMORY') THEN 'never null'
     ELSE 'not null'
   END AS nullability,
-  IF(c.collation_name IS NULL, '', 'collated') AS collated,
+  c.collation_name AS collated,
   IF(t.table_type = 'BASE TABLE' AND t.engine IN ('InnoDB', 'MyISAM', 'Aria', 'MEMORY')
     AND t.create_options NOT LIKE '%partitioned%' AND t.is_whole
     AND FIND_IN_SET(HEX(c.column_name), k.column_names), 'primary', '') AS enforced_keys,

@@ -24,7 +24,7 @@ SELECT
     WHEN c.relkind = 'f' OR c.relhassubclass THEN 'not null'
     ELSE 'never null'
   END AS nullability,
-  CASE WHEN NOT l.collisdeterministic OR t.typname = 'citext' THEN 'collated' END AS collated,
+  CASE WHEN a.attcollation NOT IN (0, 100) THEN a.attcollation::pg_catalog.regcollation END AS collated,
   CASE WHEN c.relhasindex THEN (
     SELECT string_agg(i.indexrelid::text, ',')
     FROM pg_catalog.pg_index AS i
@@ -64,7 +64,6 @@ FROM (
 ) AS c
 LEFT JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
 LEFT JOIN pg_catalog.pg_type AS t ON t.oid = a.atttypid
-LEFT JOIN pg_catalog.pg_collation AS l ON l.oid = a.attcollation
 ORDER BY c.relname, a.attnum;
 
 -- shop.orders: primary_key, row_count, references(customer_id), row_count_change, not_null(status), count(status),

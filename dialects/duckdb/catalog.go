@@ -50,7 +50,7 @@ func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 	table.Columns = nil
 	for _, row := range rows {
 		t := d.Types().Read(row[1])
-		table.Columns = append(table.Columns, schema.Column{Name: row[0], Type: t, Holds: t, Collated: true})
+		table.Columns = append(table.Columns, schema.Column{Name: row[0], Type: t, Holds: t, Collation: schema.UnknownCollation})
 	}
 	return err
 }

@@ -62,13 +62,15 @@ func (d Dialect) Literal(value string, t schema.Type) string {
 		return "'infinity'" // nanoseconds do not reach that far
 	case t.Kind.IsInstant() && precision == 9 && value < "1677-09-22":
 		return "'-infinity'"
+	case t.Kind == schema.TimestampTZ && precision == 9:
+		return "CAST('" + value + "+00:00' AS TIMESTAMPTZ_NS)"
 	}
 	return d.Standard.Literal(value, t)
 }
 
 // ExactText implements dialects.Dialect.
 func (d Dialect) ExactText(value dialects.Operand) string {
-	if value.Collated {
+	if value.Collation != "" {
 		return d.Text(value) + ` COLLATE "binary"`
 	}
 	return d.Text(value)

@@ -63,6 +63,9 @@ func TextFileType(declared schema.Type) schema.Type {
 		return t
 	}
 	t := types.Resolve(widest)
+	if t.IsFinerThanMicros() {
+		t.Params = nil // whether nanoseconds are needed, the values show
+	}
 	if t.Kind == schema.Array && len(t.Fields) == 1 && len(declared.Fields) == 1 {
 		t.Fields = []schema.Field{{Type: TextFileType(declared.Fields[0].Type)}}
 	}
@@ -115,7 +118,7 @@ func (r Reading) convertText(text string) (string, bool) {
 	case schema.Date, schema.Timestamp, schema.TimestampTZ:
 		return r.instant(text), true
 	case schema.Time:
-		return when(matches(text, `\s*\d\d?:\d\d(:\d\d(\.\d+)?)?\s*`), tryCast(text, "TIME")), true
+		return when(matches(text, `\s*\d\d?:\d\d(:\d\d(\.\d+)?)?\s*`), tryCast(text, r.toTheDigit("TIME"))), true
 	case schema.UUID:
 		return tryCast("trim("+text+")", "UUID"), true
 	case schema.JSON:
@@ -140,7 +143,7 @@ type Canonical struct {
 func (r Reading) Canonical() (Canonical, bool) {
 	jsonType := r.RightJSONType()
 	switch t := r.Type; {
-	case r.Ambiguous:
+	case r.Ambiguous, t.IsFinerThanMicros():
 	case t.Kind == schema.Date && r.Options.DateFormat == "":
 		return Canonical{"DATE", "____-__-__", jsonType}, true
 	case t.Kind == schema.Timestamp && r.Options.DateFormat == "":
@@ -178,23 +181,47 @@ func matches(text, pattern string) string {
 	return "regexp_full_match(" + text + ", " + Dialect{}.String(pattern) + ")"
 }
 
+// InNanoseconds returns the reading of a time or a timestamp with nine decimals.
+func (r Reading) InNanoseconds() Reading {
+	r.Type.Params = []string{"9"}
+	return r
+}
+
+// toTheDigit names the type that keeps nanoseconds, if the reading does.
+func (r Reading) toTheDigit(name string) string {
+	if r.Type.IsFinerThanMicros() {
+		return name + "_NS"
+	}
+	return name
+}
+
+// HasNanoseconds is true for a time with a digit past the microsecond that is not 0.
+func HasNanoseconds(text string) string {
+	return "CASE WHEN contains(" + text + ", '.') THEN regexp_matches(" + text + `, ':\d\d\.\d{6}0*[1-9]') ELSE FALSE END`
+}
+
 func (r Reading) instant(text string) string {
 	const isoDate = `\d{4}-\d\d-\d\d`
-	branches := "WHEN " + text + " LIKE '2___-__-__ __:__:__' THEN " + tryCast(text, "TIMESTAMP") + " WHEN " + matches(text, `\s*`+isoDate+`([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?)?\s*`) + " THEN " + tryCast(text, "TIMESTAMP")
+	local, absolute := r.toTheDigit("TIMESTAMP"), r.toTheDigit("TIMESTAMPTZ")
+	branches := "WHEN " + text + " LIKE '2___-__-__ __:__:__' THEN " + tryCast(text, local) + " WHEN " + matches(text, `\s*`+isoDate+`([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?)?\s*`) + " THEN " + tryCast(text, local)
 	if !r.Guessing || r.Type.Kind == schema.TimestampTZ {
 		zoned := matches(text, `\s*`+isoDate+`[ T]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)\s*`)
-		branches += " WHEN " + zoned + " THEN CAST(" + tryCast(text, "TIMESTAMPTZ") + " AS TIMESTAMP)"
+		branches += " WHEN " + zoned + " THEN CAST(" + tryCast(text, absolute) + " AS " + local + ")"
 	}
 	timestamp := "CASE " + branches + " END"
 	if format := r.Options.DateFormat; format != "" {
 		// It goes first, in case it looks like the ISO form with day and month exchanged.
-		timestamp = "COALESCE(CAST(" + parsed(text, format) + " AS TIMESTAMP), " + timestamp + ")"
+		timestamp = "COALESCE(" + tryCast(parsed(text, format), local) + ", " + timestamp + ")"
 	} else if r.Dates != OnlyISO {
 		// A year of two digits would be read as one in the first century.
-		timestamp = "CASE " + branches + " WHEN " + matches(text, `.*\d{4}.*`) + " THEN " + parsed(text, dateFormats[r.Dates]...) + " END"
+		timestamp = "CASE " + branches + " WHEN " + matches(text, `.*\d{4}.*`) + " THEN " + tryCast(parsed(text, dateFormats[r.Dates]...), local) + " END"
 	}
-	if digits, ok := r.Type.Param(0); ok && digits >= 0 && digits < 6 {
+	digits, limited := r.Type.Param(0)
+	if limited && digits >= 0 && digits < 6 {
 		timestamp = when(fmt.Sprintf("epoch_us(%s) %% %s = 0", timestamp, schema.Power(10, 6-digits).Num()), timestamp)
+	}
+	if limited && digits <= 6 || r.Type.Kind == schema.Date {
+		timestamp = when("NOT "+HasNanoseconds(text), timestamp)
 	}
 	switch r.Type.Kind {
 	case schema.Date:
@@ -204,7 +231,7 @@ func (r Reading) instant(text string) string {
 		}
 		return "CASE WHEN " + matches(text, isoDate) + " THEN " + tryCast(text, "DATE") + " ELSE " + midnight + " END"
 	case schema.TimestampTZ:
-		return "CAST(" + timestamp + " AS TIMESTAMPTZ)"
+		return "CAST(" + timestamp + " AS " + absolute + ")"
 	default:
 		return timestamp
 	}

@@ -40,7 +40,7 @@ func (Dialect) Hash(key []dialects.Operand) (string, bool) {
 	for _, column := range key {
 		kind := column.Type.Kind
 		if !kind.IsNumber() && !kind.IsInstant() && !kind.IsText() && kind != schema.Boolean && kind != schema.Binary ||
-			kind == schema.Text && column.Collated {
+			kind == schema.Text && column.Collation != "" {
 			return "", false
 		}
 		columns = append(columns, column.SQL)

@@ -79,7 +79,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 				"  WHEN " + isLocal + " THEN 'never null'" + br +
 				"  ELSE 'not null'" + br +
 				"END AS nullability",
-			"IF(c.collation_name IS NULL, '', 'collated') AS collated",
+			"c.collation_name AS collated",
 			"IF(" + enforcesKey + " AND t.is_whole" + br + "  AND FIND_IN_SET(HEX(c.column_name), k.column_names), 'primary', '') AS enforced_keys",
 			"CASE" + br +
 				"  WHEN t.is_whole THEN ''" + br +

@@ -89,6 +89,28 @@ func (d Dialect) ExactText(value dialects.Operand) string {
 	return text + " COLLATE /*!80000 utf8mb4_0900_bin */ /*M! utf8mb4_nopad_bin */"
 }
 
+// Collate implements dialects.Dialect. The server itself prefers a binary collation, and UTF-8 to a smaller character
+// set. Two other character sets share no collation, so they are compared exactly.
+func (d Dialect) Collate(a, b dialects.Operand) (string, string) {
+	aSet, _, _ := strings.Cut(a.Collation, "_")
+	bSet, _, _ := strings.Cut(b.Collation, "_")
+	isBinary := func(text dialects.Operand) bool { return strings.HasSuffix(text.Collation, "_bin") }
+	switch {
+	case a.Collation == b.Collation, aSet == "", bSet == "":
+	case aSet == bSet && isBinary(a) == isBinary(b):
+		return a.SQL + " COLLATE " + b.Collation, b.SQL
+	case aSet != bSet && !holdsAllOf(aSet, bSet) && !holdsAllOf(bSet, aSet):
+		return d.ExactText(a), d.ExactText(b)
+	}
+	return a.SQL, b.SQL
+}
+
+// holdsAllOf reports whether the server converts the other character set to this one unasked.
+func holdsAllOf(set, other string) bool {
+	isUnicode := strings.HasPrefix(other, "utf") || other == "ucs2"
+	return strings.HasPrefix(set, "utf8") && !isUnicode || set == "utf8mb4" && strings.HasPrefix(other, "utf8")
+}
+
 // Length implements dialects.Dialect. Plain LENGTH counts bytes.
 func (Dialect) Length(text string) string { return "CHAR_LENGTH(" + text + ")" }
 

@@ -73,13 +73,13 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 				"  WHEN c.relkind = 'f' OR c.relhassubclass THEN 'not null'" + br +
 				"  ELSE 'never null'" + br +
 				"END AS nullability",
-			"CASE WHEN NOT l.collisdeterministic OR t.typname = 'citext' THEN 'collated' END AS collated",
+			// 100 is the database's default, which compares bytes.
+			"CASE WHEN a.attcollation NOT IN (0, 100) THEN a.attcollation::pg_catalog.regcollation END AS collated",
 			"CASE WHEN c.relhasindex THEN " + enforcedKeys + " END AS enforced_keys", "'' AS column_grants",
 		},
 		From: dialects.Bracket(tables.SQL()+br+"OFFSET 0") + " AS c" + br +
 			"LEFT JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped" + br +
-			"LEFT JOIN pg_catalog.pg_type AS t ON t.oid = a.atttypid" + br +
-			"LEFT JOIN pg_catalog.pg_collation AS l ON l.oid = a.attcollation",
+			"LEFT JOIN pg_catalog.pg_type AS t ON t.oid = a.atttypid",
 		OrderBy: []string{"c.relname", "a.attnum"},
 	}.SQL(), nil
 }

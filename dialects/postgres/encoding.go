@@ -25,18 +25,14 @@ func asUTF8(text string) string { return "convert_to(" + text + ", 'UTF8')" }
 
 func isBeyondASCII(r rune) bool { return r > unicode.MaxASCII }
 
-// ListTexts returns a text, and literals of values, in a form in which they can be compared. Values that the encoding
-// may lack are sent as bytes, since only the server knows which characters it has.
-func (d Dialect) ListTexts(text string, values []string) (compared string, literals []string) {
-	compared, literal := text, d.String
+// ListTexts implements dialects.Dialect. Values that the encoding may lack are sent as bytes, since only the server knows
+// which characters it has.
+func (d Dialect) ListTexts(text string, values []string, quote func(string) string) (compared string, literals []string) {
 	if d.converts() && strings.ContainsFunc(strings.Join(values, ""), isBeyondASCII) {
-		compared = asUTF8(text)
-		literal = func(value string) string { return "decode('" + hex.EncodeToString([]byte(value)) + "', 'hex')" }
+		text = asUTF8(text)
+		quote = func(value string) string { return "decode('" + hex.EncodeToString([]byte(value)) + "', 'hex')" }
 	}
-	for _, value := range values {
-		literals = append(literals, literal(value))
-	}
-	return compared, literals
+	return d.Standard.ListTexts(text, values, quote)
 }
 
 // nameIn is dialects.NameIn for names that the encoding may lack.
@@ -45,7 +41,7 @@ func (d Dialect) nameIn(column string, parts ...schema.Part) string {
 	for _, part := range parts {
 		spellings = append(spellings, part.Text, d.Syntax().Tables.Fold(part))
 	}
-	if compared, literals := d.ListTexts(column, spellings); compared != column {
+	if compared, literals := d.ListTexts(column, spellings, d.String); compared != column {
 		return compared + " IN (" + strings.Join(literals, ", ") + ")"
 	}
 	return dialects.NameIn(d, column, parts...)

@@ -68,6 +68,14 @@ func (Dialect) Text(value dialects.Operand) string {
 // ExactText implements dialects.Dialect.
 func (d Dialect) ExactText(value dialects.Operand) string { return d.Text(value) + ` COLLATE "C"` }
 
+// Collate implements dialects.Dialect. Only the default collation gives way to another.
+func (Dialect) Collate(a, b dialects.Operand) (string, string) {
+	if a.Collation == "" || b.Collation == "" || a.Collation == b.Collation {
+		return a.SQL, b.SQL
+	}
+	return a.SQL + " COLLATE " + b.Collation, b.SQL
+}
+
 // Length implements dialects.Dialect.
 func (d Dialect) Length(text string) string {
 	if !d.countsCharacters() {

@@ -83,7 +83,7 @@ func (c *conn) readCSV(ctx context.Context, use schema.FileUse, paths []string, 
 			text.notes = append(text.notes, fmt.Sprintf("lines skipped above the header of %s: %d", path, l.skip))
 		}
 		options := fmt.Sprintf(`%s, buffer_size = %d, max_line_size = 2000000, header = true, skip = %d, delim = %s, quote = '"', escape = '"', nullstr = %s,%s  columns = %s`,
-			fixedOptions, bufferBytes, l.skipRecords, literal(l.delimiter), list(append([]string{""}, use.CSV.NullValues...)), "\n", asText(shownNames(l.header, firstHeader, use)))
+			fixedOptions, bufferBytes, l.skipRecords, literal(strings.ReplaceAll(l.delimiter, "\t", `\t`)), list(append([]string{""}, use.CSV.NullValues...)), "\n", asText(shownNames(l.header, firstHeader, use)))
 		if pathsOf[options] == nil {
 			readers = append(readers, options)
 		}

@@ -279,3 +279,30 @@ func TestAViewWithTheLambdasOfDuckDB1(t *testing.T) {
 	specs := must(assay.Parse(nil, "c.yaml", []byte("table: v"+typed("integer")+sum)))
 	wantSaid(t, assay.Check(t.Context(), must(duckdb.Open("duckdb:"+path)), specs, assay.Options{}).Tables[0].Results, "pass {value: 5}")
 }
+
+func TestNanosecondsInText(t *testing.T) {
+	const rules = "\nexpect: [range: {column: amount, max: %q}, aggregate: {function: max, column: amount, max: %[1]q}]"
+	for name, c := range map[string]struct{ bound, on, past, newest string }{
+		"timestamp":   {"2026-01-01", "2026-01-01 00:00:00", "2026-01-01 00:00:00.0000001", "2026-01-01T00:00:00.0000001Z"},
+		"timestamptz": {"2026-01-01", "2026-01-01T00:00:00Z", "2026-01-01T01:00:00.0000001+01:00", "2026-01-01T00:00:00.0000001Z"},
+		"time":        {"10:00", "10:00:00", "10:00:00.0000001", "10:00:00.0000001"},
+	} {
+		for _, declared := range []string{"", name, name + "(9)"} {
+			contract := "file: d.csv" + typed(declared) + fmt.Sprintf(rules, c.bound)
+			results := run(t, contract, amounts(",", c.on, c.past))
+			wantSaid(t, results, "fail {failing_rows: 1, rows: 2}")
+			wantSaid(t, results, "fail {value: "+c.newest+"}")
+			wantSaid(t, run(t, contract, amounts(",", c.on)), "pass {failing_rows: 0, rows: 1}")
+		}
+	}
+	for _, coarse := range []string{"date", "timestamp(3)", "timestamp(6)"} {
+		wantFailure(t, run(t, "file: d.csv"+typed(coarse), amounts(",", "2026-01-01 00:00:00.0000001")), "1 value that is not")
+	}
+	const own = "file: d.csv\nexpect: [expression: amount < now(), sql: {column: amount, query: 'SELECT COUNT(${column}) FROM ${table}', min: 1}]"
+	if results := run(t, own, amounts(",", "2020-01-01T00:00:00.123456789Z")); strings.Count(digest(results), " pass ") != 3 {
+		t.Errorf("want a user's SQL to compare it with other times, got\n%s", reasons(results))
+	}
+	// Beyond the reach of nanoseconds, the values are still timestamps.
+	late := amounts(",", "2026-01-01 00:00:00.0000001", "9999-12-31 00:00:00")
+	wantSaid(t, run(t, "file: d.csv"+typed("timestamp")+fmt.Sprintf(rules, "2027-01-01"), late), "fail {failing_rows: 1, rows: 2}")
+}

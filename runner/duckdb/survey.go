@@ -165,6 +165,32 @@ func (s survey) settleDates(ctx context.Context, columns []*textColumn, change f
 	return append(rest, ambiguous...), err
 }
 
+// findNanoseconds marks the columns that have to be read to the nanosecond. Those reach only from 1677 to 2262, so a
+// column that goes beyond keeps microseconds.
+func (s survey) findNanoseconds(ctx context.Context, columns []*textColumn) error {
+	columns = slices.DeleteFunc(columns, func(column *textColumn) bool {
+		t := column.reading.Type
+		return len(t.Params) > 0 || t.Kind != schema.Timestamp && t.Kind != schema.TimestampTZ && t.Kind != schema.Time
+	})
+	fine, _, err := s.partition(ctx, columns, func(column *textColumn) string { return dialect.HasNanoseconds(quote(column.name)) })
+	if err != nil {
+		return err
+	}
+	_, fit, err := s.partition(ctx, fine, func(column *textColumn) string {
+		text := quote(column.name)
+		if column.early != nil {
+			text = column.early.written(text)
+		}
+		before, _ := column.reading.Convert(text)
+		after, _ := column.reading.InNanoseconds().Convert(text)
+		return before + " IS NOT NULL AND " + after + " IS NULL"
+	})
+	for _, column := range fit {
+		column.hasNanoseconds = true
+	}
+	return err
+}
+
 func (s survey) explainFailures(ctx context.Context, columns []*textColumn) error {
 	for _, cause := range [][2]string{
 		{`^\s*\d{1,4}[-/. ](\d{1,2}|\pL{3,})[-/. ]\d{2,4}(\s|T|$)`, `if its dates are spelt in another way, set csv: {date_format: ...}, as in "%d/%m/%y"`},

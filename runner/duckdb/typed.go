@@ -20,7 +20,8 @@ type textColumn struct {
 	doubt    string
 	early    *earlyColumn
 	// anyJSON is true if it is read as text, but a contract could declare it only as json.
-	anyJSON bool
+	anyJSON        bool
+	hasNanoseconds bool
 }
 
 func (t *textColumn) isAmbiguous() bool { return t.reading.Ambiguous }
@@ -77,6 +78,9 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 	if err := s.infer(ctx, slices.DeleteFunc(inferred, (*textColumn).isAmbiguous)); err != nil {
 		return nil, err
 	}
+	if err := s.findNanoseconds(ctx, unsettled(columns)); err != nil {
+		return nil, err
+	}
 
 	table := &schema.Table{EstimatedRows: text.rows}
 	var selected []string
@@ -100,6 +104,12 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 			selected = append(selected, converted+" AS "+quote(column.name), asWritten+" AS "+quote(written.Column))
 		}
 		described := schema.Column{Name: column.name, Type: column.reading.Type, Holds: column.reading.Type, Written: written}
+		if column.hasNanoseconds {
+			reading := column.reading.InNanoseconds()
+			exact, _ := reading.Convert(asWritten)
+			written.Exact, described.Holds = text.spare(column.name+": exact"), reading.Type
+			selected = append(selected, exact+" AS "+quote(written.Exact))
+		}
 		if column.anyJSON {
 			described.Type = schema.Portable("json")
 		}

@@ -59,3 +59,41 @@ setup:
   trino: ["CREATE TABLE t AS SELECT TIMESTAMP '2026-01-01 00:00:00.0000001' AS at"]
 contract: {table: t, expect: [aggregate: {function: max, column: at, max: 2026-01-01}]}
 want: {aggregate(at): "fail value=2026-01-01T00:00:00.0000001Z"}
+---
+name: a key of one collation refers to one of another
+needs_catalog: true
+setup:
+  mysql: &two_collations
+    - CREATE TABLE t (k varchar(9) COLLATE utf8mb4_general_ci)
+    - CREATE TABLE parent (k varchar(9) COLLATE utf8mb4_unicode_ci PRIMARY KEY)
+    - &keys INSERT INTO t VALUES ('a'), ('B'), ('c'), (NULL)
+    - &parents INSERT INTO parent VALUES ('a'), ('b')
+  mariadb: *two_collations
+  postgres:
+    - CREATE COLLATION "Any case" (provider = icu, locale = 'und-u-ks-level2', deterministic = false)
+    - CREATE TABLE t (k text COLLATE "C")
+    - CREATE TABLE parent (k varchar(9) COLLATE "Any case" PRIMARY KEY)
+    - *keys
+    - *parents
+  duckdb: [CREATE TABLE t (k text COLLATE noaccent), CREATE TABLE parent (k text COLLATE nocase), *keys, *parents]
+contract: {table: t, expect: [references: {column: k, table: parent}]}
+want: {references(k): fail failing_rows=1 rows=4}
+---
+name: a key of one character set refers to one of another
+needs_catalog: true
+setup:
+  mysql: &two_sets
+    - CREATE TABLE t (west varchar(9) CHARACTER SET latin1, wide varchar(9) CHARACTER SET utf16, e enum('a', 'é') COLLATE utf8mb4_general_ci)
+    - INSERT INTO t VALUES ('a', 'a', 'a'), ('é', '😀', 'é')
+    - CREATE TABLE parent (east varchar(9) CHARACTER SET cp1251, k char(9) COLLATE utf8mb4_unicode_ci, exact varchar(9) COLLATE utf8mb4_bin)
+    - INSERT INTO parent VALUES ('a', 'A', 'A'), ('?', 'a', '?')
+  mariadb: *two_sets
+contract:
+  table: t
+  expect:
+    - {name: neither, references: {column: west, table: parent, to: east}}
+    - {name: smaller, references: {column: west, table: parent, to: k}}
+    - {name: unicode, references: {column: wide, table: parent, to: k}}
+    - {name: enum, references: {column: e, table: parent, to: k}}
+    - {name: binary, references: {column: e, table: parent, to: exact}}
+want: {neither: fail failing_rows=1, smaller: fail failing_rows=1, unicode: fail failing_rows=1, enum: fail failing_rows=1, binary: fail failing_rows=2}
