@@ -35,6 +35,16 @@ func (d Dialect) ListTexts(text string, values []string, quote func(string) stri
 	return d.Standard.ListTexts(text, values, quote)
 }
 
+// Legible returns a comment or an alias with a question mark for each character that the encoding may lack.
+func (d Dialect) Legible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if d.converts() && isBeyondASCII(r) {
+			return '?'
+		}
+		return r
+	}, text)
+}
+
 // nameIn is dialects.NameIn for names that the encoding may lack.
 func (d Dialect) nameIn(column string, parts ...schema.Part) string {
 	var spellings []string
