@@ -74,32 +74,31 @@ func isNotNull(column contract.Column) bool { return column.Nullable != nil && !
 
 func (c *comparison) fit(expected, actual contract.Column) schema.Fit {
 	before, after := c.vocabulary.Resolve(*expected.Type), c.vocabulary.Resolve(*actual.Type)
-	if fit := schema.Compare(before, after); fit != schema.Widened || !isOpen(before, after) {
+	if fit := schema.Compare(before, after); fit != schema.Widened || !anyNested(before, after, leavesSizeOut) {
 		return fit
 	}
 	return schema.Differs
 }
 
-// isOpen is true if a widening leaves a size out. In a catalog that means no limit, but in a contract it means any.
-func isOpen(before, after schema.Type) bool {
-	if after.Kind == schema.Decimal && len(after.Params) < 2 || len(after.Params) < len(before.Params) && after.Kind == before.Kind && after.Variant != "text" {
-		return schema.Compare(before, after) != schema.Matches
-	}
+// anyNested reports whether a test holds for two types, or for any two that stand in the same place inside them.
+func anyNested(before, after schema.Type, test func(before, after schema.Type) bool) bool {
 	for i := range min(len(before.Fields), len(after.Fields)) {
-		if isOpen(before.Fields[i].Type, after.Fields[i].Type) {
+		if anyNested(before.Fields[i].Type, after.Fields[i].Type, test) {
 			return true
 		}
 	}
-	return false
+	return test(before, after)
+}
+
+// leavesSizeOut is true if a widening leaves a size out. In a catalog that means no limit, but in a contract it means any.
+func leavesSizeOut(before, after schema.Type) bool {
+	lacksScale := after.Kind == schema.Decimal && len(after.Params) < 2
+	dropsSize := after.Kind == before.Kind && len(after.Params) < len(before.Params) && after.Variant != "text"
+	return (lacksScale || dropsSize) && schema.Compare(before, after) != schema.Matches
 }
 
 // widensToFractions is true where one type replaces "any integer". That has no wider type, but a decimal holds a bigint.
 func widensToFractions(before, after schema.Type) bool {
-	for i := range min(len(before.Fields), len(after.Fields)) {
-		if widensToFractions(before.Fields[i].Type, after.Fields[i].Type) {
-			return true
-		}
-	}
 	return strings.EqualFold(before.Name, "any integer") && !strings.EqualFold(after.Name, before.Name)
 }
 
@@ -117,7 +116,7 @@ func (c *comparison) compareType(before, after contract.Column) {
 		return
 	}
 	switch fit := c.fit(before, after); {
-	case fit == schema.Differs, before.AllowWidening && after.AllowWidening && widensToFractions(*before.Type, *after.Type):
+	case fit == schema.Differs, before.AllowWidening && after.AllowWidening && anyNested(*before.Type, *after.Type, widensToFractions):
 		c.note(binding, "type_changed", name, "column %q changes from %s to %s", name, before.Type, after.Type)
 	case fit == schema.Widened && before.AllowWidening:
 		c.note(false, "type_widened", name, "column %q widens from %s to %s, which the old contract allows", name, before.Type, after.Type)
@@ -126,9 +125,11 @@ func (c *comparison) compareType(before, after contract.Column) {
 	case c.fit(after, before) != schema.Matches:
 		c.note(false, "type_refined", name, "column %q is now %s, one kind of %s", name, after.Type, before.Type)
 	}
-	if before.AllowWidening != after.AllowWidening {
-		c.note(binding && after.AllowWidening, "allow_widening_changed", name, "column %q %s widen", name,
-			map[bool]string{true: "may now", false: "may no longer"}[after.AllowWidening])
+	switch {
+	case after.AllowWidening && !before.AllowWidening:
+		c.note(binding, "allow_widening_changed", name, "column %q may now widen", name)
+	case before.AllowWidening && !after.AllowWidening:
+		c.note(false, "allow_widening_changed", name, "column %q may no longer widen", name)
 	}
 }
 
