@@ -72,7 +72,7 @@ func TestClickHouseQueryIsSentOnceAndKilled(t *testing.T) {
 	var sent atomic.Int32
 	hangUp := make(chan struct{})
 	dropping := behindHTTPProxy(t, box, func(sql string, ask func() []byte) []byte {
-		if !strings.Contains(sql, "endless_") {
+		if !strings.Contains(sql, "endless_") || strings.HasPrefix(sql, "EXPLAIN") {
 			return ask()
 		}
 		sent.Add(1)
@@ -144,5 +144,23 @@ func TestClickHouseSignalDuringSignIn(t *testing.T) {
 	defer time.AfterFunc(20*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 	if code := cmd.exitCode(); code != 3 || !strings.Contains(cmd.stdout.String(), "the run was cancelled") {
 		t.Errorf("exit code %d\n%s%s", code, &cmd.stdout, &cmd.stderr)
+	}
+}
+
+// No older server can be had, so a proxy has this one give another version.
+func TestClickHouseOldServerIsRefusedByName(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.ClickHouse)
+	rows, err := box.Query(t.Context(), "SELECT version()")
+	must(t, err)
+	own := rows[0][0].Text
+	for version, want := range map[string]string{"21.8.": "error: assay needs ClickHouse 21.9 or later", "21.9.": "fail: no table"} {
+		older := behindHTTPProxy(t, box, func(sql string, ask func() []byte) []byte {
+			if !strings.Contains(sql, "system.settings") {
+				return ask()
+			}
+			return bytes.ReplaceAll(ask(), []byte(own), []byte(version+own[len(version):]))
+		})
+		wantResult(t, older, "table: absent", want)
 	}
 }

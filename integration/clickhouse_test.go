@@ -214,15 +214,30 @@ func TestClickHouseGrants(t *testing.T) {
 	}
 }
 
+// Each statement is first seen to work without assay's settings, so that only those can be why it is refused.
 func TestClickHouseSQLCannotWrite(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t, harness.ClickHouse)
 	must(t, box.Create(t.Context(), parseTable("t(id bigint)", nil)))
-	for _, query := range []string{
-		"SELECT 0 INTO OUTFILE 'out.csv'", "SELECT 0 SETTINGS readonly = 0", "SELECT 0 SETTINGS read_overflow_mode = 'break'",
-		"SELECT COUNT(*) FROM url('http://127.0.0.1:1/', CSV, 'a String')", "WITH x AS (SELECT 1) INSERT INTO t SELECT * FROM x",
+	const readOnly = "ClickHouse code 164"
+	for _, statement := range []string{
+		"INSERT INTO t VALUES (1)", "WITH x AS (SELECT 1) INSERT INTO t SELECT * FROM x", "ALTER TABLE t DELETE WHERE id = 2",
+		"CREATE OR REPLACE TABLE u (id Int64) ENGINE = Memory", "SELECT 0 SETTINGS readonly = 0",
 	} {
-		wantFault(t, check(t, box, "{table: t, expect: [sql: {query: "+yamlText(query)+"}]}", assay.Options{}), plan.Rejected)
+		must(t, box.Run(t.Context(), statement))
+		if _, err := box.Query(t.Context(), statement); err == nil || box.Source.Diagnose(err).Code != readOnly {
+			t.Errorf("%s: want %s, got %v", statement, readOnly, err)
+		}
+	}
+
+	// This is a query that has an effect outside the server: a request, to the server itself.
+	const request = "SELECT COUNT(*) FROM url('http://127.0.0.1:8123/ping', LineAsString)"
+	must(t, box.Run(t.Context(), request))
+	const settings = "SELECT 0 SETTINGS readonly = 0"
+	must(t, box.Run(t.Context(), "SELECT ("+settings+")"))
+	for query, want := range map[string]string{request: "error: " + readOnly, settings: "error: invalid SQL", "SELECT COUNT(*) - 2 FROM t": "pass"} {
+		report := check(t, box, "{table: t, expect: [sql: {query: "+yamlText(query)+"}]}", assay.Options{})
+		conformanceCase{Want: map[string]string{"sql": want}}.compare(t, query, report)
 	}
 }
 

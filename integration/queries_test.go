@@ -70,6 +70,10 @@ func TestNumberOfQueries(t *testing.T) {
 		if _, shares := engine.Dialect.(dialects.DistinctCounter); shares {
 			queries = 2
 		}
+		// ClickHouse is asked for its row policies once in a run, and Snowflake once for each table.
+		if engine == harness.ClickHouse || engine == harness.Snowflake {
+			queries++
+		}
 		wantQueries(t, box, queries, `
 table: t
 expect:

@@ -97,3 +97,48 @@ func TestSnowflakeListsATableWithNoColumns(t *testing.T) {
 		t.Errorf("got %v", rows)
 	}
 }
+
+// This has never run on a live account, where the table would need an external volume.
+func TestSnowflakeIcebergTypes(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Snowflake)
+	if os.Getenv("ASSAY_TEST_SNOWFLAKE") != "" {
+		t.Skip("the test has no external volume")
+	}
+	must(t, box.Run(t.Context(),
+		"CREATE ICEBERG TABLE lake (i INT, l LONG, wide NUMBER(38,0), f FLOAT, d NUMBER(12,2), s STRING, b BINARY, u UUID, clock TIME, "+
+			"wall TIMESTAMP_NTZ, instant TIMESTAMP_LTZ, fine TIMESTAMP_LTZ(9), ls ARRAY(LONG))",
+		"CREATE TABLE plain (i NUMBER(10,0), l NUMBER(19,0), instant TIMESTAMP_LTZ(6))"))
+	for _, c := range []struct{ table, types, want string }{
+		{"lake", "i integer;l bigint;wide bigint;f real;d decimal(12,2);s string;b binary;u uuid;clock time;wall timestamp;instant timestamptz;ls array<bigint>", "pass"},
+		{"lake", "i int;l long;wide integer;f double;s varchar(20);instant timestamptz(6);fine timestamptz_ns;ls list<long>", "pass"},
+		{"lake", "i number(10,0);l decimal(19,0);s varchar(134217728);instant timestamp_ltz", "pass"},
+		{"lake", "i bigint", "fail: not bigint"},
+		{"lake", "l integer", "fail: wider than integer"},
+		{"lake", "ls array<integer>", "fail: wider"},
+		{"lake", "wall timestamptz", "fail"},
+		{"lake", "instant timestamp", "fail"},
+		{"lake", "instant timestamp_tz", "fail"},
+		{"plain", "i integer", "fail"},
+		{"plain", "l bigint", "fail"},
+		{"plain", "instant timestamptz", "fail"},
+	} {
+		contract := "table: " + c.table + "\ncolumns:\n"
+		for column := range strings.SplitSeq(c.types, ";") {
+			name, spelling, _ := strings.Cut(column, " ")
+			contract += "  - {name: " + name + ", type: '" + spelling + "'}\n"
+		}
+		conformanceCase{Want: map[string]string{"types_match": c.want}}.compare(t, c.table+": "+c.types, check(t, box, contract, assay.Options{}))
+	}
+}
+
+// This has never run on a live account, where it needs the Enterprise Edition.
+func TestSnowflakeRowAccessPolicy(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, harness.Snowflake)
+	must(t, box.Run(t.Context(),
+		"CREATE TABLE policed (id INT)", "INSERT INTO policed VALUES (1), (-1)", "CREATE TABLE free (id INT)", "INSERT INTO free VALUES (1), (-1)",
+		"CREATE ROW ACCESS POLICY positive AS (n INT) RETURNS BOOLEAN -> n > 0", "ALTER TABLE policed ADD ROW ACCESS POLICY positive ON (id)",
+		"CREATE VIEW over_policed AS SELECT id FROM policed"))
+	testRowPolicy(t, box)
+}

@@ -4,14 +4,17 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/base64"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/integration/harness"
-	"github.com/assay-sql/assay/plan"
 )
 
 func ownTrino(t *testing.T) *harness.TrinoServer {
@@ -88,11 +91,94 @@ func TestTrinoAccessControl(t *testing.T) {
 	conformanceCase{Want: map[string]string{"not_null(id)": "pass"}}.
 		compare(t, "no session properties", check(t, through(t, box, asTrinoUser("fixed")), "{table: t, expect: [not_null: id]}", options))
 
-	for _, statement := range []string{"INSERT INTO t VALUES (1, 1)", "DROP TABLE t", "CREATE TABLE u AS SELECT 1 AS id"} {
-		if _, err := box.Query(t.Context(), statement); err == nil || box.Source.Diagnose(err).Kind != plan.Rejected {
-			t.Errorf("the session ran %s: %v", statement, err)
+}
+
+// Each statement is then seen to work on a plain connection, so that it is not refused for being wrong.
+func TestTrinoSQLCannotWrite(t *testing.T) {
+	box := trinoSandbox(t, ownTrino(t), "memory")
+	must(t, box.Run(t.Context(), "CREATE TABLE t (id int)"))
+	for _, statement := range []string{
+		"INSERT INTO t SELECT 1", "-- SELECT\nINSERT INTO t SELECT 1", "EXPLAIN ANALYZE INSERT INTO t SELECT 1", "CREATE TABLE u AS SELECT 1 AS id", "DROP TABLE u",
+	} {
+		if _, err := box.Query(t.Context(), statement); err == nil || !strings.Contains(err.Error(), "only a SELECT") {
+			t.Errorf("%s: got %v", statement, err)
+		}
+		must(t, box.Run(t.Context(), statement))
+	}
+	// What starts as a query cannot go on as a write, since the grammar has no place for one.
+	for _, statement := range []string{"SELECT 1; INSERT INTO t SELECT 1", "SELECT (WITH x AS (SELECT 1) INSERT INTO t SELECT * FROM x)"} {
+		if _, err := box.Query(t.Context(), statement); err == nil {
+			t.Errorf("%s was accepted", statement)
 		}
 	}
+	conformanceCase{Want: map[string]string{"row_count": "pass rows=3"}}.compare(t, "after", check(t, box, "{table: t, expect: [row_count: {max: 3}]}", assay.Options{}))
+}
+
+func behindHandler(t *testing.T, box *harness.Sandbox, handler func(address string) http.Handler) *harness.Sandbox {
+	t.Helper()
+	return through(t, box, func(u *url.URL) {
+		server := httptest.NewServer(handler(u.Host))
+		t.Cleanup(server.Close)
+		u.Host = server.Listener.Addr().String()
+	})
+}
+
+func TestTrinoBehindAGateway(t *testing.T) {
+	box := behindHandler(t, trinoSandbox(t, ownTrino(t), "memory"), harness.TrinoGateway)
+	must(t, box.Run(t.Context(), "CREATE TABLE policed AS SELECT * FROM (VALUES 1, 1) AS v(id)"))
+	const contract = "{table: policed, strict: true, columns: [id], expect: [primary_key: id]}"
+	conformanceCase{Want: map[string]string{"primary_key": "fail duplicate_keys=1"}}.compare(t, "admin", check(t, box, contract, assay.Options{}))
+	conformanceCase{Want: map[string]string{"primary_key": hiddenRows}}.compare(t, "filtered", check(t, through(t, box, asTrinoUser("filtered")), contract, assay.Options{}))
+
+	u, err := url.Parse(box.URL)
+	must(t, err)
+	db, err := sql.Open("trino", "http://admin@"+u.Host)
+	must(t, err)
+	defer db.Close()
+	tx, err := db.BeginTx(t.Context(), nil)
+	must(t, err)
+	defer tx.Rollback() //nolint:errcheck // the gateway loses this too
+	if err := tx.QueryRowContext(t.Context(), "SELECT 1").Scan(new(int)); err == nil || !strings.Contains(err.Error(), "Unknown transaction ID") {
+		t.Errorf("the gateway should lose a transaction: %v", err)
+	}
+}
+
+func TestTrinoRowFiltersAndMasks(t *testing.T) {
+	box := trinoSandbox(t, ownTrino(t), "memory")
+	for _, name := range []string{"policed", "closed", "masked", "free"} {
+		must(t, box.Run(t.Context(), "CREATE TABLE "+name+" AS SELECT * FROM (VALUES (1, 'a'), (-1, NULL)) AS v(id, secret)"))
+	}
+	must(t, box.Run(t.Context(), "CREATE VIEW over_policed SECURITY INVOKER AS SELECT id FROM policed", "CREATE VIEW as_owner AS SELECT id FROM policed"))
+	filtered := through(t, box, asTrinoUser("filtered"))
+	testRowPolicy(t, filtered, "closed")
+	conformanceCase{Want: map[string]string{
+		"not_null(secret)": "error: a column mask", "not_null(id)": "pass rows=2", "range(id)": "fail failing_rows=1",
+	}}.compare(t, "masks", check(t, filtered, "{table: masked, expect: [not_null: [id, secret]]}\n---\n{table: as_owner, "+positiveIDs, assay.Options{}))
+
+	// A proxy that keeps the query's record to itself leaves a filter unseen. One that fails leaves it in doubt.
+	for status, want := range map[int]string{http.StatusForbidden: "fail failing_rows=1", http.StatusBadGateway: "error: did not say"} {
+		proxied := behindHandler(t, filtered, func(address string) http.Handler {
+			routes := http.NewServeMux()
+			routes.Handle("/", harness.TrinoGateway(address))
+			routes.HandleFunc("GET /v1/query/", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+			return routes
+		})
+		results := check(t, proxied, "{table: free, "+positiveIDs, assay.Options{}).Tables[0].Results
+		if last := results[len(results)-1]; !meets(last, want) {
+			t.Errorf("after %d: want %s, got %s", status, want, describe(last))
+		}
+	}
+}
+
+func TestTrinoMaterializedViewOfATableThatIsGone(t *testing.T) {
+	box := trinoSandbox(t, ownTrino(t), "iceberg")
+	must(t, box.Run(t.Context(), "CREATE TABLE t AS SELECT 1 AS id", "CREATE MATERIALIZED VIEW v AS SELECT * FROM t"))
+	wantQueries(t, box, 2, "table: v")
+	must(t, box.Run(t.Context(), "DROP TABLE t"))
+	for _, contract := range []string{"table: v", "table: v*"} {
+		conformanceCase{Want: map[string]string{"table_exists": "error: INVALID_VIEW"}}.compare(t, contract, check(t, box, contract, assay.Options{}))
+	}
+	must(t, box.Run(t.Context(), "DROP MATERIALIZED VIEW v"))
 }
 
 func signToken(subject, key string) string {

@@ -67,6 +67,21 @@ func (e *Endpoint) OnlyOptions(known ...string) error {
 	return nil
 }
 
+// RowSecurity is the option with which a URL asks to check only the rows that policies show its login.
+const RowSecurity = "row_security"
+
+// AcceptsPolicies reads the values that a URL gives RowSecurity.
+func AcceptsPolicies(values ...string) (bool, error) {
+	switch strings.ToLower(strings.Join(values, "&")) {
+	case "on", "true", "1":
+		return true, nil
+	case "off", "false", "0", "":
+		return false, nil
+	default:
+		return false, errors.New(RowSecurity + " is on or off")
+	}
+}
+
 // ReadAuthority reads the certificates that a server's must be signed by.
 func ReadAuthority(path string) (*x509.CertPool, error) {
 	pem, err := os.ReadFile(path)

@@ -8,7 +8,7 @@ SELECT
     WHEN t.engine = 'Dictionary' THEN 'stored'
     WHEN t.total_rows IS NULL OR t.engine IN ('Merge', 'Buffer', 'MaterializedView', 'Alias') THEN 'computed'
     ELSE 'stored'
-  END AS table_kind,
+  END || ' ' || t.engine AS table_kind,
   t.total_rows AS estimated_rows,
   c.name AS column_name,
   c.type AS data_type,

@@ -3,7 +3,11 @@ SELECT
   '' AS table_catalog,
   t.table_schema,
   t.table_name,
-  IFF(t.table_type = 'BASE TABLE', 'stored', 'computed') AS table_kind,
+  IFF(t.table_type = 'BASE TABLE', 'stored', 'computed') || CASE
+    WHEN t.is_iceberg = 'YES' THEN ' ICEBERG'
+    WHEN t.table_type IN ('VIEW', 'MATERIALIZED VIEW') THEN ' VIEW'
+    ELSE ''
+  END AS table_kind,
   t.row_count AS estimated_rows,
   c.column_name,
   COALESCE('ARRAY(' || e.spelled_type || ')', c.spelled_type) AS column_type,
@@ -19,7 +23,7 @@ SELECT
 FROM (
   SELECT
     table_schema, table_name,
-    table_type, row_count
+    table_type, is_iceberg, row_count
   FROM INFORMATION_SCHEMA.TABLES
   WHERE table_schema IN ('SHOP', 'shop')
     AND table_name IN ('CUSTOMERS', 'ORDERS', 'customers', 'orders')

@@ -3,7 +3,13 @@ SELECT
   '' AS table_catalog,
   table_schema,
   table_name,
-  'computed' AS table_kind,
+  IF(t.table_type = 'VIEW' OR table_name IN (
+    SELECT name
+    FROM system.metadata.materialized_views
+    WHERE catalog_name = current_catalog
+      AND schema_name IN ('shop')
+      AND name IN ('customers', 'orders')
+  ), 'computed VIEW', 'computed') AS table_kind,
   '' AS estimated_rows,
   c.column_name,
   regexp_replace(c.data_type, '([(]|, )([^(),"]*[^\w(),"][^(),"]*) ' ||

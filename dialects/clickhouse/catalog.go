@@ -6,6 +6,9 @@ import (
 	"github.com/assay-sql/assay/dialects"
 )
 
+// nullablePattern matches the types that can hold a NULL.
+const nullablePattern = "^(LowCardinality[(]|SimpleAggregateFunction[(][^,]+, )*(Nullable|Variant|Dynamic)"
+
 // CatalogQuery implements dialects.Dialect. Nullability is read from the type, because information_schema misses
 // it under LowCardinality. It proves nothing of a view and its kin, which keep their types when those of the tables
 // below change. A PRIMARY KEY enforces nothing here, so no key is listed.
@@ -30,10 +33,10 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 				"  WHEN t.engine = 'Dictionary' THEN 'stored'" + br +
 				"  WHEN t.total_rows IS NULL OR t.engine IN ('Merge', 'Buffer', 'MaterializedView', 'Alias') THEN 'computed'" + br +
 				"  ELSE 'stored'" + br +
-				"END AS table_kind",
+				"END || ' ' || t.engine AS table_kind",
 			"t.total_rows AS estimated_rows", "c.name AS column_name", "c.type AS data_type", "'' AS held_type",
 			"CASE" + br +
-				"  WHEN match(c.type, '^(LowCardinality[(]|SimpleAggregateFunction[(][^,]+, )*(Nullable|Variant|Dynamic)') THEN 'nullable'" + br +
+				"  WHEN match(c.type, '" + nullablePattern + "') THEN 'nullable'" + br +
 				"  WHEN match(t.engine, '(MergeTree|Memory|Log)$') THEN 'never null'" + br +
 				"  ELSE 'not null'" + br +
 				"END AS nullability",

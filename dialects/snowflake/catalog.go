@@ -4,6 +4,12 @@ import "github.com/assay-sql/assay/dialects"
 
 const br = dialects.Break
 
+// The values of schema.Table.Engine.
+const (
+	viewEngine    = "VIEW"
+	icebergEngine = "ICEBERG"
+)
+
 // spelledType puts a type together from the columns that COLUMNS and ELEMENT_TYPES share. A NULL parameter makes
 // the CASE NULL, which leaves the bare name.
 const spelledType = "COALESCE(CASE" + br +
@@ -34,12 +40,16 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 			Filtered(inSchema, dialects.NameIn(d, table, lookup.Tables...))
 	}
 	columns := read("COLUMNS", "table", "column_name, ordinal_position, is_nullable, data_type, dtd_identifier", spelledType)
-	tables := read("TABLES", "table", "table_type, row_count")
+	tables := read("TABLES", "table", "table_type, is_iceberg, row_count")
 	elements := read("ELEMENT_TYPES", "object", "collection_type_identifier", spelledType)
 	return dialects.Select{
 		Columns: []string{
 			d.String(catalog) + " AS table_catalog", "t.table_schema", "t.table_name",
-			"IFF(t.table_type = 'BASE TABLE', 'stored', 'computed') AS table_kind",
+			"IFF(t.table_type = 'BASE TABLE', 'stored', 'computed') || CASE" + br +
+				"  WHEN t.is_iceberg = 'YES' THEN ' " + icebergEngine + "'" + br +
+				"  WHEN t.table_type IN ('VIEW', 'MATERIALIZED VIEW') THEN ' " + viewEngine + "'" + br +
+				"  ELSE ''" + br +
+				"END AS table_kind",
 			"t.row_count AS estimated_rows", "c.column_name",
 			"COALESCE('ARRAY(' || e.spelled_type || ')', c.spelled_type) AS column_type", "'' AS held_type",
 			"CASE" + br +

@@ -8,7 +8,10 @@ import (
 	"github.com/assay-sql/assay/schema"
 )
 
-const br = dialects.Break
+const (
+	br         = dialects.Break
+	viewEngine = "VIEW"
+)
 
 // The catalog does not quote a row's members, so row(a b date) would be read as a member of the type "b date".
 const quotedMembers = `regexp_replace(c.data_type, '([(]|, )([^(),"]*[^\w(),"][^(),"]*) ' ||` + br +
@@ -22,13 +25,15 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	if name != "" {
 		catalog, shownCatalog = d.String(name), d.String(name)
 	}
-	inSchema := "table_schema = current_schema"
-	if lookup.Schema.Text != "" {
-		inSchema = d.nameIn("table_schema", lookup.Schema)
+	inSchema := func(column string) string {
+		if lookup.Schema.Text == "" {
+			return column + " = current_schema"
+		}
+		return d.nameIn(column, lookup.Schema)
 	}
 	in := func(view string, columns ...string) dialects.Select {
 		from := d.Syntax().QuoteName(schema.Name{Catalog: name, Schema: "information_schema", Table: view})
-		return dialects.Select{Columns: columns, From: from}.Filtered(inSchema, d.nameIn("table_name", lookup.Tables...))
+		return dialects.Select{Columns: columns, From: from}.Filtered(inSchema("table_schema"), d.nameIn("table_name", lookup.Tables...))
 	}
 	columns := in("columns", "table_schema", "table_name", "column_name", "ordinal_position", "data_type", "is_nullable").As("c")
 	const using = " USING (table_schema, table_name)"
@@ -38,11 +43,15 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 		// Asked for by name, tables and columns both load a Delta table, and the one that loses the race leaves it out.
 		from = columns + br + "LEFT JOIN " + in("views", "table_schema", "table_name", "'VIEW' AS table_type").As("t") + using
 	}
+	// information_schema calls a materialized view a table.
+	materialized := dialects.Select{Columns: []string{"name"}, From: "system.metadata.materialized_views"}.
+		Filtered("catalog_name = "+catalog, inSchema("schema_name"), d.nameIn("name", lookup.Tables...))
+	isView := "t.table_type = 'VIEW' OR " + dialects.In([]string{"table_name"}, materialized)
 	declaresNothing := "EXISTS (SELECT 1 FROM system.metadata.catalogs WHERE catalog_name = " + catalog + " AND connector_name IN ('hive', 'hudi'))"
 	return dialects.Select{
 		Columns: []string{
 			shownCatalog + " AS table_catalog", "table_schema", "table_name",
-			"'computed' AS table_kind", "'' AS estimated_rows",
+			"IF(" + isView + ", 'computed " + viewEngine + "', 'computed') AS table_kind", "'' AS estimated_rows",
 			"c.column_name", quotedMembers + " AS data_type", "'' AS held_type",
 			"CASE" + br +
 				"  WHEN c.is_nullable = 'NO' THEN 'not null'" + br +
@@ -69,3 +78,19 @@ func (d Dialect) nameIn(column string, parts ...schema.Part) string {
 	slices.Sort(names)
 	return column + " IN (" + strings.Join(slices.Compact(names), ", ") + ")"
 }
+
+// Describe implements dialects.Inspector. A view keeps the columns that it was created with, and Trino refuses it
+// unless its query still gives values of those types.
+func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
+	if table.Engine != viewEngine {
+		return d.Standard.Describe(ask, table)
+	}
+	_, err := ask(validate + "SELECT 1 FROM " + d.Syntax().QuoteName(table.Name))
+	return err
+}
+
+// validate has a query and the rights to it checked. Nothing is read, so no row filter comes into it.
+const validate = "EXPLAIN (TYPE VALIDATE) "
+
+// ProveAllColumns implements dialects.ColumnProver.
+func (Dialect) ProveAllColumns(table string) string { return validate + "SELECT * FROM " + table }

@@ -74,10 +74,45 @@ const clickHouseUsers = `<clickhouse>
         <query>GRANT SELECT(id) ON guarded.derived</query>
       </grants>
     </partial>
+    <filtered><password>` + Password + `</password><networks><ip>::/0</ip></networks>` + clickHouseFilters + `</filtered>
+    <filtered_reader>
+      <password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>reader</profile>
+      <grants><query>GRANT SELECT ON shop.*</query><query>GRANT SELECT ON lake.*</query></grants>` + clickHouseFilters + `
+    </filtered_reader>
   </users>
 </clickhouse>`
 
-// Each shard is a database of the one server.
+// clickHouseFilters are row policies. The last one hides nothing.
+const clickHouseFilters = `<databases>
+  <shop>
+    <policed><filter>id > 0</filter></policed><policed_memory><filter>id > 0</filter></policed_memory>
+    <policed_view><filter>id > 0</filter></policed_view><closed><filter>0</filter></closed><open><filter>1</filter></open>
+  </shop>
+  <shard_1><policed><filter>id > 0</filter></policed></shard_1>
+</databases>`
+
+// ClickHouseLake is where the Iceberg REST catalog at http://127.0.0.1:8123/v1, as the server itself reaches it, says
+// that its one table is. That is sales.orders, with an id and a note, after one INSERT.
+const ClickHouseLake = "/var/lib/clickhouse/user_files/orders/"
+
+const clickHouseLakeCatalog = `<http_handlers>
+  <rule><url>/v1/config</url><handler><type>static</type><response_content>{"defaults": {}, "overrides": {}}</response_content></handler></rule>
+  <rule><url>/v1/namespaces</url><empty_query_string/>
+    <handler><type>static</type><response_content>{"namespaces": [["sales"]]}</response_content></handler></rule>
+  <rule><url>/v1/namespaces</url><handler><type>static</type><response_content>{"namespaces": []}</response_content></handler></rule>
+  <rule><url>/v1/namespaces/sales/tables</url>
+    <handler><type>static</type><response_content>{"identifiers": [{"namespace": ["sales"], "name": "orders"}]}</response_content></handler></rule>
+  <rule><url>/v1/namespaces/sales/tables/orders</url><handler><type>static</type><response_content>{
+    "metadata-location": "file://` + ClickHouseLake + `metadata/v2.metadata.json",
+    "metadata": {"format-version": 2, "location": "file://` + ClickHouseLake + `", "current-schema-id": 0, "schemas": [{
+      "schema-id": 0, "type": "struct",
+      "fields": [{"id": 1, "name": "id", "required": true, "type": "long"}, {"id": 2, "name": "note", "required": false, "type": "string"}]
+    }]}
+  }</response_content></handler></rule>
+  <defaults/>
+</http_handlers>`
+
+// Each shard is a database of the one server. Its Keeper is the one in memory that ClickHouse has for tests.
 const clickHouseConfig = `<clickhouse>
   <remote_servers><two_shards>
     <shard><replica><default_database>shard_1</default_database><host>127.0.0.1</host><port>9000</port>
@@ -85,6 +120,8 @@ const clickHouseConfig = `<clickhouse>
     <shard><replica><default_database>shard_2</default_database><host>127.0.0.1</host><port>9000</port>
       <user>admin</user><password>` + Password + `</password></replica></shard>
   </two_shards></remote_servers>
+  <zookeeper><implementation>testkeeper</implementation></zookeeper>
+  ` + clickHouseLakeCatalog + `
 </clickhouse>`
 
 // ClickHouseServer is a running ClickHouse.

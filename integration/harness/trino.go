@@ -78,11 +78,15 @@ http-server.log.enabled=false
 query.min-expire-age=30s
 `
 
-// The user partial may not read columns named secret, and the user fixed may set no session property.
+// The user partial may not read columns named secret, and the user fixed may set no session property. The user
+// filtered sees only the positive ids of a table named policed, none of one named closed, and x for a secret.
 const trinoRules = `{
   "tables": [
     {"user": "partial", "table": "locked", "privileges": ["INSERT"]},
     {"user": "partial", "privileges": ["SELECT"], "columns": [{"name": "secret", "allow": false}]},
+    {"user": "filtered", "table": "policed", "privileges": ["SELECT", "GRANT_SELECT"], "filter": "id > 0"},
+    {"user": "filtered", "table": "closed", "privileges": ["SELECT"], "filter": "false"},
+    {"user": "filtered", "table": "masked", "privileges": ["SELECT"], "columns": [{"name": "secret", "mask": "'x'"}]},
     {"privileges": ["SELECT", "INSERT", "DELETE", "UPDATE", "OWNERSHIP", "GRANT_SELECT"]}
   ],
   "procedures": [{"privileges": ["EXECUTE"]}],

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"strconv"
@@ -23,12 +24,13 @@ type Result struct {
 
 // Column is the type of a result's column.
 type Column struct {
+	Name string
 	Type Type
-	// Scale is the number of digits after the point of a Fixed.
-	Scale int
+	// Precision and Scale are the digits of a Fixed, and those after its point. The first is 38 if it is left out.
+	Precision, Scale int
 }
 
-// Type is a type's name on the wire. The stand-in has only those that assay reads, and sends all else as Text.
+// Type is a type's name on the wire. The stand-in sends values only of those that assay reads, and all else as Text.
 type Type string
 
 // The types.
@@ -38,7 +40,7 @@ const (
 	Text  Type = "text"
 )
 
-const precision = 38
+const precision, textLength = 38, 16777216
 
 // encode answers in Arrow, as Snowflake does unless told otherwise.
 func (r Result) encode() (object, error) {
@@ -49,7 +51,10 @@ func (r Result) encode() (object, error) {
 			Real:  arrow.PrimitiveTypes.Float64,
 			Text:  arrow.BinaryTypes.String,
 		}[column.Type]}
-		described[i] = object{"name": fields[i].Name, "type": column.Type, "precision": precision, "scale": column.Scale, "nullable": true}
+		described[i] = object{
+			"name": cmp.Or(column.Name, fields[i].Name), "type": column.Type, "nullable": true,
+			"precision": cmp.Or(column.Precision, precision), "scale": column.Scale, "length": textLength,
+		}
 	}
 	data := object{"queryResultFormat": "arrow", "rowtype": described, "total": len(r.Rows), "returned": len(r.Rows)}
 	if len(r.Rows) == 0 {

@@ -21,12 +21,13 @@ import (
 
 type source struct {
 	runner.Endpoint
-	options driver.Options
+	options         driver.Options
+	acceptsPolicies bool
 }
 
 // Open reads a URL such as clickhouse://user:password@host:9440/database?secure=true. The schemes clickhouse+http
 // and clickhouse+https, or the option protocol=http, choose HTTP. ca_file names the authority that signed the
-// server's certificate. Other options are the driver's, or server settings. Nothing connects until a run does.
+// server's certificate, and row_security=on accepts row policies. Other options are the driver's, or server settings. Nothing connects until a run does.
 func Open(url string) (runner.Source, error) {
 	endpoint, err := runner.ParseEndpoint(url)
 	if err != nil {
@@ -37,10 +38,17 @@ func Open(url string) (runner.Source, error) {
 		return nil, err
 	}
 	options.ClientInfo.Products = append(options.ClientInfo.Products, struct{ Name, Version string }{runner.Tag, "1"})
-	return &source{endpoint, *options}, nil
+	acceptsPolicies, err := runner.AcceptsPolicies(endpoint.URL.Query()[runner.RowSecurity]...)
+	if err != nil {
+		return nil, err
+	}
+	return &source{endpoint, *options, acceptsPolicies}, nil
 }
 
 func (*source) Dialect() dialects.Dialect { return dialect.Dialect{} }
+
+// oldestVersion is the first with window functions, which the catalog query needs, and with Date32.
+const oldestVersion = "21.9"
 
 // killTimeout bounds the attempt to stop a query on the server.
 const killTimeout = 3 * time.Second
@@ -53,8 +61,14 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 	c.db.SetMaxOpenConns(0) // the run limits its queries, and a KILL must not wait behind them
 	c.db.SetMaxIdleConns(session.Concurrency)
 	rows, err := c.Query(ctx, settingsQuery())
+	if err == nil && len(rows) > 0 {
+		err = runner.RequireVersion("ClickHouse", rows[0][6].Text, oldestVersion)
+	}
 	if err == nil {
-		c.dialect.CompilesPatterns = isOn(rows, compilesPatterns)
+		c.dialect = dialect.Dialect{
+			CompilesPatterns: isOn(rows, compilesPatterns), AcceptsPolicies: s.acceptsPolicies,
+			ReadsStaleParts: isStale(rows, sequential), ReadsStaleShards: isStale(rows, replicaDelay) || isStale(rows, staleFallback),
+		}
 		c.settings, err = chooseSettings(rows, session.Timeout)
 	}
 	if err != nil {
@@ -135,6 +149,7 @@ var faultKinds = map[int32]plan.FaultKind{
 	497: plan.Denied, 291: plan.Denied,
 	192: plan.SignIn, 193: plan.SignIn, 194: plan.SignIn, 195: plan.SignIn, 516: plan.SignIn,
 	202: plan.Unreachable, 209: plan.Unreachable, 210: plan.Unreachable, 279: plan.Unreachable,
+	289: plan.Unreachable, 369: plan.Unreachable,
 }
 
 func (*source) Diagnose(err error) *plan.Fault {
@@ -143,6 +158,8 @@ func (*source) Diagnose(err error) *plan.Fault {
 		fault.Message = map[int32]string{
 			81:  "there is no such database",
 			164: "the SQL needs more than a read-only session allows",
+			289: "this replica lacks the latest writes",
+			369: "every replica of a shard lacks the latest writes",
 			394: "the query was cancelled on the server",
 		}[exception.Code]
 		return fault

@@ -49,6 +49,29 @@ const (
 	skipIndexesExactly = "use_skip_indexes_if_final_exact_mode"
 )
 
+// currentSettings have a query see the latest writes. A login that is stuck without them can still read every table
+// that has no replicas.
+var currentSettings = map[string]string{sequential: "1", replicaDelay: "1", staleFallback: "0"}
+
+const (
+	sequential    = "select_sequential_consistency"
+	replicaDelay  = "max_replica_delay_for_distributed_queries"
+	staleFallback = "fallback_to_stale_replicas_for_distributed_queries"
+)
+
+// isStale is true if one of the currentSettings has another value, which the login may not change.
+func isStale(current []plan.Row, setting string) bool {
+	return slices.ContainsFunc(current, func(row plan.Row) bool {
+		return row[0].Text == setting && row[1].Text != currentSettings[setting] && !mayChange(row)
+	})
+}
+
+// mayChange is false for a setting that is fixed, or whose least allowed value is above the one that is wanted.
+func mayChange(setting plan.Row) bool {
+	name, fixed, floor := setting[0].Text, setting[2].Text != "0", setting[5]
+	return !fixed && (floor.Null || floor.Text == "0" || floor.Text == currentSettings[name])
+}
+
 const compilesPatterns = "compile_regular_expressions"
 
 func isOn(current []plan.Row, setting string) bool {
@@ -68,9 +91,14 @@ func helpfulSettings(timeout time.Duration) map[string]string {
 }
 
 // settingsQuery asks what each setting is, whether this version has it, and whether the login may change it.
+// It needs nothing that an old server lacks, so that one can be told by its version.
 func settingsQuery() string {
-	names := slices.Concat(slices.Sorted(maps.Keys(exactSettings)), slices.Sorted(maps.Keys(helpfulSettings(0))), []string{skipIndexesExactly, compilesPatterns})
-	return "SELECT name, value, readonly, max, COUNT(*) OVER () FROM system.settings WHERE name IN ('" + strings.Join(names, "', '") + "')"
+	names := []string{skipIndexesExactly, compilesPatterns}
+	for _, settings := range []map[string]string{exactSettings, currentSettings, helpfulSettings(0)} {
+		names = append(names, slices.Sorted(maps.Keys(settings))...)
+	}
+	from := " FROM system.settings WHERE name IN ('" + strings.Join(names, "', '") + "')"
+	return "SELECT name, value, readonly, max, (SELECT COUNT(*)" + from + "), min, version()" + from
 }
 
 // chooseSettings refuses a login that is stuck with a setting under which a pass would prove nothing.
@@ -85,6 +113,10 @@ func chooseSettings(current []plan.Row, timeout time.Duration) (driver.Settings,
 			stuck = append(stuck, name+" = "+value)
 		case matters:
 			settings[name] = exact
+		case currentSettings[name] != "":
+			if mayChange(row) {
+				settings[name] = currentSettings[name]
+			}
 		case !fixed && ceiling.Null && (name != "readonly" || value == "0"):
 			settings[name] = helpful[name]
 		}

@@ -39,6 +39,7 @@ func parseOptions(endpoint *runner.Endpoint) (*driver.Options, error) {
 	query.Set("secure", strconv.FormatBool(secure))
 	query.Del("protocol")
 	query.Del("ca_file")
+	query.Del(runner.RowSecurity)
 	query.Del("debug")    // it would print to stdout, among the results
 	query.Del("readonly") // each query has it anyway, and here it would make every setting look fixed
 	dsn.RawQuery = query.Encode()

@@ -35,6 +35,9 @@ func open(text string) (*source, error) {
 	for _, name := range secretOptions {
 		s.endpoint.AddSecret(s.options[name])
 	}
+	if s.dialect.AcceptsPolicies, err = runner.AcceptsPolicies(s.options[rowSecurity]); err != nil {
+		return nil, err
+	}
 	if err := s.locate(); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay-sql/assay/internal/suggest"
+	"github.com/assay-sql/assay/runner"
 )
 
 // option is a name that a URL and connections.toml share. No option is handed to the driver as it came, so none can
@@ -32,6 +33,7 @@ const (
 	password      option = "password"
 	connection    option = "connection"
 	queryTag      option = "query_tag"
+	rowSecurity   option = runner.RowSecurity
 	region        option = "region"
 	host          option = "host"
 	port          option = "port"
@@ -40,7 +42,7 @@ const (
 
 var (
 	allOptions = []option{
-		warehouse, role, keyFile, keyPassphrase, keyText, token, tokenFile, password, authenticator, connection, queryTag,
+		warehouse, role, keyFile, keyPassphrase, keyText, token, tokenFile, password, authenticator, connection, queryTag, rowSecurity,
 		account, user, database, schemaName, region, host, port, protocol,
 	}
 	secretOptions = []option{password, token, keyText, keyPassphrase}

@@ -9,7 +9,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,6 +24,7 @@ import (
 type source struct {
 	options options
 	config  gosnowflake.Config
+	dialect dialect.Dialect
 
 	// mutex guards the endpoint's secrets, which grow as a token file is renewed, and the token last read.
 	mutex    sync.Mutex
@@ -51,7 +52,7 @@ func OpenDatabase(url string) (*sql.DB, error) {
 	return s.database(runner.DefaultTimeout, newTransport())
 }
 
-func (*source) Dialect() dialects.Dialect { return dialect.Dialect{} }
+func (s *source) Dialect() dialects.Dialect { return s.dialect }
 
 func (s *source) Address() string { return s.endpoint.Address() }
 
@@ -132,11 +133,10 @@ type conn struct {
 // limit for these would send the abort in the background, where the end of the process cuts it off.
 const grace = 5 * time.Second
 
-var startsAsQuery = regexp.MustCompile(`(?i)^(?:\s|--[^\r\n]*\n)*SELECT\b`)
-
 // Query refuses all but a SELECT, since Snowflake has no read-only session.
-func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
-	if !startsAsQuery.MatchString(sql) {
+func (c *conn) Query(ctx context.Context, statement string) ([]plan.Row, error) {
+	sql, describes := strings.CutPrefix(statement, dialect.DescribeResult)
+	if !runner.IsSelect(sql) {
 		return nil, &plan.Fault{Message: "only a SELECT is sent to Snowflake"}
 	}
 	var rows []plan.Row
@@ -144,7 +144,11 @@ func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
-		rows, err = runner.QueryDatabase(ctx, c.db, sql)
+		if describes {
+			rows, err = describeResult(ctx, c.db, sql)
+		} else {
+			rows, err = runner.QueryDatabase(ctx, c.db, sql)
+		}
 	}()
 	select {
 	case <-answered:

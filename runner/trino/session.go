@@ -16,6 +16,9 @@ import (
 )
 
 const (
+	// oldestVersion is the oldest that the driver supports.
+	oldestVersion = "372"
+
 	timeLimit = "query_max_run_time"
 	// With this the server takes MAX and DISTINCT from the list of partitions, empty ones too, and says nothing.
 	fromMetadata = "optimize_metadata_queries"
@@ -57,12 +60,10 @@ func (s *source) open(ctx context.Context, more map[string]string) (*conn, error
 	if err != nil {
 		return nil, err
 	}
-	c := &conn{sql.OpenDB(connector), transport}
-	// This needs no planning, so it is the cheapest way to have the login and the properties looked at.
-	// The properties are refused only at the ROLLBACK.
-	tx, err := c.db.BeginTx(ctx, readOnly)
-	if err == nil {
-		err = tx.Rollback()
+	c := &conn{sql.OpenDB(connector), transport, s.acceptsPolicies}
+	rows, _, err := c.send(ctx, "SELECT version()")
+	if err == nil && len(rows) == 1 {
+		err = runner.RequireVersion("Trino", rows[0][0].Text, oldestVersion)
 	}
 	if err != nil && !isRefusal(err, "EXCEEDED_TIME_LIMIT") {
 		return nil, errors.Join(err, c.Close())

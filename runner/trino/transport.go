@@ -13,8 +13,7 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// tidyTimeout bounds what is sent once the outcome is known: a ROLLBACK, or the DELETE that stops a query. The server
-// drops by itself a transaction that stays idle, and a query that nobody polls.
+// tidyTimeout bounds the DELETE that stops a query. The server drops by itself a query that nobody polls.
 const tidyTimeout = 2 * time.Second
 
 // transport sees to what the driver does not: where credentials go, how long it tidies up, and what it last polled.
@@ -42,10 +41,14 @@ func takeOverHTTP(config *driver.Config) (*transport, error) {
 type (
 	// cutOffKey holds a context whose end ends every request.
 	cutOffKey struct{}
-	// lastPollKey holds a *lastPoll.
-	lastPollKey struct{}
-	lastPoll    = atomic.Pointer[http.Request]
+	// exchangeKey holds an *exchange.
+	exchangeKey struct{}
 )
+
+// exchange keeps the request that sent a query, and the last one for its answer.
+type exchange struct {
+	submission, lastPoll atomic.Pointer[http.Request]
+}
 
 // withCutOff ends all requests made under the context, tidyTimeout after it has ended or tidy is called.
 func withCutOff(ctx context.Context) (_ context.Context, tidy func()) {
@@ -58,8 +61,13 @@ func withCutOff(ctx context.Context) (_ context.Context, tidy func()) {
 // RoundTrip implements http.RoundTripper.
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx := request.Context()
-	if last, ok := ctx.Value(lastPollKey{}).(*lastPoll); ok && request.Method == http.MethodGet && strings.Contains(request.URL.Path, "/v1/statement/") {
-		last.Store(request)
+	if query, ok := ctx.Value(exchangeKey{}).(*exchange); ok && strings.Contains(request.URL.Path, "/v1/statement") {
+		switch request.Method {
+		case http.MethodPost:
+			query.submission.Store(request)
+		case http.MethodGet:
+			query.lastPoll.Store(request)
+		}
 	}
 	if wouldExpose(request) {
 		return nil, &plan.Fault{Kind: plan.SignIn, Message: "the server named a plain HTTP address for its answer, and a password or token " +

@@ -34,6 +34,7 @@ type coordinator struct {
 	silentOn string
 	// forbids is a session property that access control refuses.
 	forbids string
+	version string
 	// options take the place of those with which the URL trusts it.
 	options string
 
@@ -45,8 +46,12 @@ func (c *coordinator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch asked := cmp.Or(string(body), r.Method); {
 	case c.signedIn.Load() && strings.Contains(c.silentOn, asked):
 		<-r.Context().Done()
-	case c.forbids != "" && !strings.HasPrefix(asked, "START") && strings.Contains(fmt.Sprint(r.Header["X-Trino-Session"]), c.forbids):
+	case c.forbids != "" && strings.Contains(fmt.Sprint(r.Header["X-Trino-Session"]), c.forbids):
 		fmt.Fprint(w, `{"id": "other", "error": {"errorName": "PERMISSION_DENIED"}}`)
+	case asked == "SELECT version()":
+		fmt.Fprintf(w, `{"id": "v", "nextUri": "https://%s/version"}`, r.Host)
+	case r.URL.Path == "/version":
+		fmt.Fprintf(w, `{"id": "v", "columns": [{"name": "v", "type": "varchar", "typeSignature": {"rawType": "varchar"}}], "data": [[%q]]}`, cmp.Or(c.version, "434"))
 	case asked == "SELECT 1":
 		fmt.Fprintf(w, `{"id": "q", "nextUri": %q}`, cmp.Or(c.pollAt, "https://"+r.Host)+pollPath)
 	case asked == http.MethodDelete:
@@ -56,7 +61,6 @@ func (c *coordinator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(cmp.Or(c.pollStatus, http.StatusOK))
 		fmt.Fprint(w, `{"id": "q", "columns": [{"name": "n", "type": "bigint", "typeSignature": {"rawType": "bigint"}}], "data": [[1]]}`)
 	default:
-		w.Header().Set("X-Trino-Started-Transaction-Id", "tx")
 		fmt.Fprint(w, `{"id": "other"}`)
 	}
 }
@@ -108,17 +112,19 @@ func TestPasswordNeverFollowsToPlainHTTP(t *testing.T) {
 	}
 }
 
-func TestSilenceAtRollbackKeepsTheAnswer(t *testing.T) {
+func TestOldServerIsRefusedByName(t *testing.T) {
 	t.Parallel()
-	c := &coordinator{silentOn: "ROLLBACK"}
-	if err := c.ask(t, time.Hour); err != nil || c.stopped.Load() {
-		t.Errorf("got %v, and the query was stopped: %t", err, c.stopped.Load())
+	if err := (&coordinator{version: "371"}).ask(t, time.Minute); err == nil || !strings.Contains(err.Error(), "Trino 371, and assay needs Trino 372") {
+		t.Errorf("got %v", err)
+	}
+	if err := (&coordinator{version: "372-e.1"}).ask(t, time.Minute); err != nil {
+		t.Error(err)
 	}
 }
 
 func TestSilenceEndsASignIn(t *testing.T) {
 	t.Parallel()
-	c := &coordinator{silentOn: "ROLLBACK"}
+	c := &coordinator{silentOn: "SELECT version()"}
 	c.signedIn.Store(true)
 	if err := c.ask(t, 300*time.Millisecond); err == nil {
 		t.Error("it signed in")
@@ -146,7 +152,7 @@ func TestCertificateIsVerified(t *testing.T) {
 
 func TestSilenceEndsSoonAfterTheTimeLimit(t *testing.T) {
 	t.Parallel()
-	c := &coordinator{silentOn: "GET DELETE ROLLBACK"}
+	c := &coordinator{silentOn: "GET DELETE"}
 	if err := c.ask(t, time.Second); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}

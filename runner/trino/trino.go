@@ -19,7 +19,8 @@ import (
 
 type source struct {
 	runner.Endpoint
-	config driver.Config
+	config          driver.Config
+	acceptsPolicies bool
 }
 
 func (*source) Dialect() dialects.Dialect { return dialect.Dialect{} }
@@ -33,30 +34,38 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 	return c, nil
 }
 
-var readOnly = &sql.TxOptions{ReadOnly: true}
-
 type conn struct {
-	db        *sql.DB
-	transport *transport
+	db              *sql.DB
+	transport       *transport
+	acceptsPolicies bool
 }
 
-// Query gives each statement a read-only transaction of its own, since one that fails takes its transaction with it.
+// Query refuses all but a SELECT, in which Trino's grammar has no place for a write. A read-only transaction would
+// not get through a gateway, which may send each statement to another cluster.
 func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
-	ctx, tidy := withCutOff(ctx)
-	defer tidy()
-	tx, err := c.db.BeginTx(ctx, readOnly)
+	if !runner.IsSelect(query) {
+		return nil, &plan.Fault{Message: "only a SELECT is sent to Trino"}
+	}
+	rows, sent, err := c.send(ctx, query)
+	if err == nil && !c.acceptsPolicies {
+		err = c.transport.confirmUnfiltered(ctx, sent)
+	}
 	if err != nil {
 		return nil, err
 	}
-	var last lastPoll
-	rows, err := runner.QueryDatabase(context.WithValue(ctx, lastPollKey{}, &last), tx, query)
+	return rows, nil
+}
+
+func (c *conn) send(ctx context.Context, query string) ([]plan.Row, *exchange, error) {
+	ctx, tidy := withCutOff(ctx)
+	defer tidy()
+	sent := new(exchange)
+	rows, err := runner.QueryDatabase(context.WithValue(ctx, exchangeKey{}, sent), c.db, query)
 	// Unless the server itself ended the query, the driver may have left it running.
-	if _, ended := errors.AsType[*driver.ErrTrino](err); err != nil && !ended && last.Load() != nil {
-		c.transport.abandon(last.Load())
+	if _, ended := errors.AsType[*driver.ErrTrino](err); err != nil && !ended && sent.lastPoll.Load() != nil {
+		c.transport.abandon(sent.lastPoll.Load())
 	}
-	tidy()
-	_ = tx.Rollback() // nothing was written
-	return rows, err
+	return rows, sent, err
 }
 
 func (c *conn) Close() error {
@@ -94,8 +103,6 @@ func diagnoseRefusal(refusal *driver.ErrTrino) *plan.Fault {
 		fault.Message = "there is no such catalog"
 	case "MISSING_CATALOG_NAME", "MISSING_SCHEMA_NAME":
 		fault.Message = "name the table as catalog.schema.table, or end the URL in /catalog/schema"
-	case "READ_ONLY_VIOLATION":
-		fault.Message = "the SQL tries to write"
 	default:
 		if refusal.ErrorType == "INSUFFICIENT_RESOURCES" && strings.Contains(name, "MEMORY") {
 			fault.Kind = plan.OutOfMemory

@@ -33,10 +33,14 @@ func Open(text string) (runner.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := endpoint.OnlyOptions(append([]string{"SSL"}, driverOptions...)...); err != nil {
+	if err := endpoint.OnlyOptions(append([]string{"SSL", runner.RowSecurity}, driverOptions...)...); err != nil {
 		return nil, err
 	}
 	dsn, options := *endpoint.URL, endpoint.URL.Query()
+	acceptsPolicies, err := runner.AcceptsPolicies(options[runner.RowSecurity]...)
+	if err != nil {
+		return nil, err
+	}
 	password, given := dsn.User.Password()
 	if !given && !options.Has("accessToken") && options.Get("SSL") != "false" {
 		password = os.Getenv("TRINO_PASSWORD")
@@ -76,7 +80,7 @@ func Open(text string) (runner.Source, error) {
 	if _, err := config.TLSConfig(); err != nil {
 		return nil, err
 	}
-	return &source{endpoint, *config}, nil
+	return &source{endpoint, *config, acceptsPolicies}, nil
 }
 
 func wantsTLS(options url.Values, hasPassword bool, port string) (bool, error) {

@@ -31,6 +31,15 @@ func encodeName(name string) string {
 	}, name)
 }
 
+func decodeName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'ａ' && r <= 'ｚ' {
+			return r - fullWidthOffset
+		}
+		return r
+	}, name)
+}
+
 // prepare resolves names as Snowflake does, and drops comments.
 func prepare(sql string, ignoreQuotedCase bool) (prepared string, err error) {
 	previous := ""

@@ -67,8 +67,8 @@ WHERE json_exists(declared, '$.element');
 
 CREATE VIEW "STANDIN".standin_information_schema.tables AS
 SELECT database_name AS table_catalog, memory.standin_name(schema_name) AS table_schema, memory.standin_name(table_name) AS table_name,
-  'BASE TABLE' AS table_type, estimated_size AS row_count
-FROM duckdb_tables() WHERE database_name = 'STANDIN'
+  'BASE TABLE' AS table_type, estimated_size AS row_count, CASE WHEN comment = 'iceberg' THEN 'YES' ELSE 'NO' END AS is_iceberg
+FROM duckdb_tables() WHERE database_name = 'STANDIN' AND table_name NOT LIKE '%(+ RowAccessPolicy)'
 UNION ALL
-SELECT database_name, memory.standin_name(schema_name), memory.standin_name(view_name), 'VIEW', NULL
+SELECT database_name, memory.standin_name(schema_name), memory.standin_name(view_name), 'VIEW', NULL, 'NO'
 FROM duckdb_views() WHERE database_name = 'STANDIN';

@@ -60,15 +60,34 @@ func declare(spelling string) (declaration, error) {
 }
 
 var (
-	createTable = regexp.MustCompile(`(?s)^\s*CREATE TABLE ((?:"[^"]*"|[\w.])+) \((.*)\)\s*$`)
+	createTable = regexp.MustCompile(`(?s)^\s*CREATE (ICEBERG )?TABLE ((?:"[^"]*"|[\w.])+) \((.*)\)\s*$`)
 	// A key is accepted and forgotten, since Snowflake enforces none.
 	columnDefinition = regexp.MustCompile(`^\s*((?:"[^"]*")+|\w+) (\w+(?:\([^()]*(?:\([^()]*\))?\))?)( COLLATE 'en-ci')?( NOT NULL)?` +
 		`(?: (?:PRIMARY KEY|UNIQUE|REFERENCES \w+ \(\w+\))(?: RELY)?)?(?:,|$)`)
 )
 
+// icebergSpellings are the types that mean something else in an Iceberg table.
+var (
+	icebergSpellings = map[string]string{
+		"INT": "NUMBER(10,0)", "LONG": "NUMBER(19,0)", "STRING": "VARCHAR(134217728)", "BINARY": "BINARY(67108864)",
+		"TIME": "TIME(6)", "TIMESTAMP_NTZ": "TIMESTAMP_NTZ(6)", "TIMESTAMP_LTZ": "TIMESTAMP_LTZ(6)",
+	}
+	innermostType = regexp.MustCompile(`\w+\)*$`)
+)
+
+func inIceberg(spelling string) string {
+	return innermostType.ReplaceAllStringFunc(spelling, func(inner string) string {
+		name := strings.TrimRight(inner, ")")
+		return cmp.Or(icebergSpellings[name], name) + inner[len(name):]
+	})
+}
+
 // defineTable gives the statements that make DuckDB hold what a prepared CREATE TABLE would.
-func defineTable(table, definitions string) ([]string, error) {
+func defineTable(table, definitions string, isIceberg bool) ([]string, error) {
 	var columns, comments []string
+	if isIceberg {
+		comments = append(comments, "COMMENT ON TABLE "+table+" IS 'iceberg'")
+	}
 	for definitions != "" {
 		match := columnDefinition.FindStringSubmatch(definitions)
 		if match == nil {
@@ -78,7 +97,11 @@ func defineTable(table, definitions string) ([]string, error) {
 		if name[0] != '"' {
 			name = `"` + name + `"`
 		}
-		declared, err := declare(match[2])
+		spelling := match[2]
+		if isIceberg {
+			spelling = inIceberg(spelling)
+		}
+		declared, err := declare(spelling)
 		if err != nil {
 			return nil, err
 		}

@@ -65,6 +65,7 @@ func (w *Warehouse) Execute(ctx context.Context, session standin.Session, text s
 	if session.Database != Database {
 		return standin.Result{}, standin.Failure{Number: 90105, State: "22000", Message: "The session has no current database."}
 	}
+	text, explains := strings.CutPrefix(text, "EXPLAIN ")
 	statements, err := w.translate(session, text)
 	if err != nil {
 		return standin.Result{}, err
@@ -76,6 +77,9 @@ func (w *Warehouse) Execute(ctx context.Context, session standin.Session, text s
 	asked := question{
 		settings: fmt.Sprintf("SET search_path = '%s,memory.main'; SET TimeZone = '%s'", place, session.Parameters["TIMEZONE"]),
 		sql:      strings.Join(statements, ";\n"),
+	}
+	if explains {
+		return w.explain(ctx, asked)
 	}
 	if len(statements) != 1 || !strings.HasPrefix(asked.sql, "SELECT") {
 		defer w.answers.Store(new(sync.Map))
@@ -119,7 +123,10 @@ func (w *Warehouse) translate(session standin.Session, text string) ([]string, e
 		return nil, err
 	}
 	if match := createTable.FindStringSubmatch(prepared); match != nil {
-		return defineTable(match[1], match[2])
+		return defineTable(match[2], match[3], match[1] != "")
+	}
+	if statements := definePolicy(prepared); statements != nil {
+		return statements, nil
 	}
 	statements, err := w.polyglot.transpile(text, prepared)
 	if allowed := session.Parameters["MULTI_STATEMENT_COUNT"]; err == nil && allowed != "0" && allowed != strconv.Itoa(len(statements)) {
@@ -146,12 +153,17 @@ func (q *typedQueryer) QueryContext(ctx context.Context, query string, args ...a
 	return rows, err
 }
 
-var decimalType = regexp.MustCompile(`^DECIMAL\(\d+,(\d+)\)$`)
+var decimalType = regexp.MustCompile(`^DECIMAL\((\d+),(\d+)\)$`)
+
+// otherTypes are named only in an answer with no rows, since the stand-in cannot send their values.
+var otherTypes = map[string]standin.Type{
+	"BOOLEAN": "boolean", "DATE": "date", "TIME": "time", "TIMESTAMP": "timestamp_ntz", "TIMESTAMPTZ": "timestamp_tz", "JSON": "variant", "BLOB": "binary",
+}
 
 func (q *typedQueryer) result(rows []plan.Row) standin.Result {
 	result := standin.Result{Rows: rows}
 	for _, t := range q.types {
-		column := standin.Column{Type: standin.Text}
+		column := standin.Column{Name: decodeName(t.Name()), Type: standin.Text}
 		switch name := t.DatabaseTypeName(); {
 		case name == "DOUBLE":
 			column.Type = standin.Real
@@ -159,7 +171,10 @@ func (q *typedQueryer) result(rows []plan.Row) standin.Result {
 			column.Type = standin.Fixed
 		case decimalType.MatchString(name):
 			column.Type = standin.Fixed
-			column.Scale, _ = strconv.Atoi(decimalType.FindStringSubmatch(name)[1])
+			column.Precision, _ = strconv.Atoi(decimalType.FindStringSubmatch(name)[1])
+			column.Scale, _ = strconv.Atoi(decimalType.FindStringSubmatch(name)[2])
+		case len(rows) == 0 && otherTypes[name] != "":
+			column.Type = otherTypes[name]
 		}
 		result.Columns = append(result.Columns, column)
 	}

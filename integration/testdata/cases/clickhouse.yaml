@@ -80,7 +80,69 @@ setup:
 contract:
   - {table: v, expect: [not_null: [id, x, a]]}
   - {table: m, expect: [not_null: [id, x], count: {of: nulls, column: x, max: 0}]}
-want: {not_null(x): error, count(x): error, not_null(id): pass rows=1}
+want: {table_exists: 'error: "x" is declared as Int64, but read from Nullable(Int64)', not_null(id): skip, not_null(x): skip, not_null(a): skip, count(x): skip}
+---
+name: whatever reads a table that changed a type is out of date
+setup:
+  clickhouse:
+    - CREATE TABLE t (id Int64, `x y` Int32) ENGINE = MergeTree ORDER BY id
+    - CREATE TABLE feed AS t ENGINE = Null
+    - CREATE VIEW stale_view AS SELECT * FROM t
+    - CREATE VIEW stale_nested AS SELECT `x y` + 1 AS z FROM stale_view
+    - CREATE VIEW stale_scalar AS SELECT `x y`, (SELECT max(id) FROM t) AS top FROM t
+    - CREATE TABLE stale_merge AS t ENGINE = Merge(currentDatabase(), '^(t|feed)$')
+    - CREATE VIEW stale_over_merge AS SELECT `x y` FROM stale_merge
+    - CREATE TABLE stale_buffer AS t ENGINE = Buffer(currentDatabase(), t, 1, 10, 100, 10, 100, 1000, 10000)
+    - CREATE MATERIALIZED VIEW stale_materialized TO t AS SELECT * FROM feed
+    - CREATE VIEW unharmed AS SELECT id FROM t
+    - ALTER TABLE t MODIFY COLUMN `x y` Int64
+only_columns: true
+contract: [{table: stale_*}, {table: unharmed, columns: [id]}]
+want: {table_exists: 'error: "x y" is declared as Int32, but read from Int64', unharmed/table_exists: pass}
+---
+name: whatever reads a table that lost a column or is gone is not a pass
+setup:
+  clickhouse:
+    - CREATE TABLE t (id Int64, x Int32) ENGINE = MergeTree ORDER BY id
+    - CREATE TABLE gone AS t
+    - CREATE TABLE whole AS t
+    - CREATE VIEW lost_scalar AS SELECT *, (SELECT 1) AS one FROM t
+    - CREATE TABLE lost_merge AS t ENGINE = Merge(currentDatabase(), '^(t|whole)$')
+    - CREATE TABLE lost_buffer AS t ENGINE = Buffer(currentDatabase(), t, 1, 10, 100, 10, 100, 1000, 10000)
+    - CREATE MATERIALIZED VIEW lost_materialized TO t AS SELECT * FROM whole
+    - CREATE TABLE gone_merge AS t ENGINE = Merge(currentDatabase(), '^gone$')
+    - CREATE TABLE gone_buffer AS t ENGINE = Buffer(currentDatabase(), gone, 1, 10, 100, 10, 100, 1000, 10000)
+    - CREATE MATERIALIZED VIEW gone_materialized TO gone AS SELECT * FROM whole
+    - ALTER TABLE t DROP COLUMN x
+    - DROP TABLE gone
+contract: [{table: lost_*}, {table: gone_*}]
+want: {table_exists: error}
+---
+name: views that convert on purpose or lose nothing fit their tables
+setup:
+  clickhouse:
+    - >-
+      CREATE TABLE t (id Int32, at DateTime('UTC'), state Enum8('a' = 1), pair Tuple(a Int8, b String), n Nested(k String),
+      twice Int64 ALIAS id * 2, thrice Int64 MATERIALIZED id * 3, raw String EPHEMERAL) ENGINE = MergeTree ORDER BY id
+    - INSERT INTO t (id) VALUES (1)
+    - CREATE VIEW fit_all AS SELECT * FROM t
+    - CREATE VIEW fit_cast AS SELECT toString(id) AS id, 1 AS one, NULL AS nothing, count() FROM fit_all GROUP BY id
+    - CREATE VIEW fit_wider (id Nullable(Int64), at DateTime64(3), state LowCardinality(String)) AS SELECT id, at, state FROM t
+    - CREATE VIEW fit_joined AS SELECT a.id, b.id FROM t AS a JOIN t AS b USING at UNION ALL SELECT 1, 2
+    - CREATE VIEW fit_parameters AS SELECT id FROM t WHERE id = {id:Int32}
+    - CREATE TABLE fit_merge AS t ENGINE = Merge(currentDatabase(), '^t$')
+    - CREATE TABLE fit_merged_views (id Nullable(Int64)) ENGINE = Merge(currentDatabase(), '^fit_(all|wider)$')
+    - CREATE TABLE fit_merged_alias (twice Int64) ENGINE = Merge(currentDatabase(), '^t$')
+    - CREATE VIEW fit_over_merge AS SELECT _table, toString(id) AS id, count() AS n FROM fit_merge GROUP BY ALL
+    - CREATE MATERIALIZED VIEW fit_inner ENGINE = AggregatingMergeTree ORDER BY id AS SELECT id, uniqState(at) AS times FROM t GROUP BY id
+    - CREATE TABLE blank (id Int32) ENGINE = MergeTree ORDER BY id
+    - CREATE TABLE fit_merged_blank AS blank ENGINE = Merge(REGEXP('^assay_'), '^blank$')
+    - CREATE TABLE fit_buffer AS blank ENGINE = Buffer(currentDatabase(), blank, 1, 10, 100, 10, 100, 1000, 10000)
+    - CREATE TABLE fit_buffer_alone AS blank ENGINE = Buffer('', '', 1, 10, 100, 10, 100, 1000, 10000)
+    # Were a row read, this would fail.
+    - CREATE VIEW fit_unread AS SELECT throwIf(id > 0) AS x FROM t WHERE id IN (SELECT throwIf(id > 0) FROM t)
+contract: {table: fit_*}
+want: {table_exists: pass}
 ---
 name: bytes that are no UTF-8 are not matched backwards
 setup:
