@@ -83,7 +83,7 @@ func (r *round) batched(wishes []*wish) []plan.Query {
 	for _, w := range wishes {
 		key := rowsKey{w.query.Selecting().Identity(), w.company, w.free && !readsAll}
 		if b := open[key]; b == nil || !b.hasRoom(w, limits) {
-			open[key] = &batch{positions: map[string]int{}, aliases: map[string]bool{}}
+			open[key] = &batch{dialect: r.Dialect, positions: map[string]int{}, aliases: map[string]bool{}}
 			batches = append(batches, open[key])
 		}
 		open[key].add(w, r.syntax)
@@ -97,6 +97,7 @@ func (r *round) batched(wishes []*wish) []plan.Query {
 
 // batch is one query in the making.
 type batch struct {
+	dialect   dialects.Dialect
 	wishes    []*wish
 	parts     []plan.Part
 	columns   []string
@@ -148,7 +149,7 @@ func (b *batch) alias(check, label string) string {
 				return ' '
 			}
 			return r
-		}, text)
+		}, b.legible(text))
 		return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), limit)], ""))
 	}
 	label = plain(label, aliasBytes/2)
@@ -158,6 +159,14 @@ func (b *batch) alias(check, label string) string {
 	}
 	b.aliases[strings.ToLower(alias)] = true
 	return alias
+}
+
+// legible keeps a check's name from having its query refused.
+func (b *batch) legible(text string) string {
+	if transcoder, ok := b.dialect.(dialects.Transcoder); ok {
+		return transcoder.Legible(text)
+	}
+	return text
 }
 
 func (b *batch) query(table string) plan.Query {
@@ -175,7 +184,7 @@ func (b *batch) query(table string) plan.Query {
 	for _, line := range slices.Compact(why) {
 		comments += dialects.Comment(line) + "\n"
 	}
-	return plan.Query{SQL: comments + dialects.Layout(b.statement()), Parts: b.parts, Probe: b.wishes[0].probe}
+	return plan.Query{SQL: b.legible(comments) + dialects.Layout(b.statement()), Parts: b.parts, Probe: b.wishes[0].probe}
 }
 
 func (b *batch) statement() string {

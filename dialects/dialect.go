@@ -78,6 +78,12 @@ type SetTester interface {
 	InSet(key []string, set Select) string
 }
 
+// Transcoder is an engine that refuses a whole statement for one character that the database's encoding lacks.
+type Transcoder interface {
+	// Legible replaces such characters in a comment or an alias.
+	Legible(text string) string
+}
+
 // KeyHider is an engine whose optimiser may trust a declared key that nothing enforces.
 type KeyHider interface {
 	// HideKey returns an expression that is equal exactly where the column is, but that no constraint speaks of.

@@ -98,14 +98,15 @@ func TestEncodings(t *testing.T) {
 
 func TestNamesThatAnEncodingLacks(t *testing.T) {
 	t.Parallel()
-	box := inEncoding(t, "LATIN1", `CREATE TABLE "café" ("prix£" int)`, `INSERT INTO "café" VALUES (NULL)`)
+	box := inEncoding(t, "LATIN1", `CREATE TABLE "café" ("prix£" int, s text)`, `INSERT INTO "café" VALUES (NULL, 'é'), (-1, '?')`)
 	const contracts = `
-{table: café, expect: [not_null: prix£]}
+{table: café, expect: [not_null: prix£, {range: {column: prix£, min: 0}, name: ≥0€}, {count: {of: missing, column: s, values: [–, é], max: 0}, name: 空}]}
 ---
 {table: 名前, columns: [id]}
 `
-	conformanceCase{Want: map[string]string{"not_null(prix£)": "fail failing_rows=1", "名前/table_exists": "fail", "columns_present": "skip"}}.
-		compare(t, "planned", check(t, box, contracts, assay.Options{}))
+	conformanceCase{Want: map[string]string{
+		"not_null(prix£)": "fail failing_rows=1", "≥0€": "fail failing_rows=1", "空": "fail value=1", "名前/table_exists": "fail", "columns_present": "skip",
+	}}.compare(t, "planned", check(t, box, contracts, assay.Options{}))
 }
 
 // Nothing says which characters such bytes stand for.

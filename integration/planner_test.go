@@ -106,6 +106,9 @@ func TestClickHouseAdviceIsTaken(t *testing.T) {
 func TestPostgresEstimates(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t, harness.Postgres)
+	if box.Run(t.Context(), "SELECT pg_stat_force_next_flush()") != nil {
+		t.Skip("before version 15 the running count of rows arrives when it will")
+	}
 	must(t, box.Run(t.Context(),
 		"CREATE TABLE locked (id bigint) PARTITION BY HASH (id)", "CREATE TABLE t (id bigint) PARTITION BY HASH (id)",
 		"CREATE TABLE part PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0)",
