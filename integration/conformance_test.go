@@ -33,8 +33,8 @@ type conformanceCase struct {
 	KeepGoing   bool `yaml:"keep_going"`
 	OnlyColumns bool `yaml:"only_columns"`
 	Since       string
-	// NeedsCatalog is true if the plan for review, which is made without one, cannot run.
-	NeedsCatalog bool `yaml:"needs_catalog"`
+	// NotPasted, if set, says why the plan for review cannot run as it is printed.
+	NotPasted string `yaml:"not_pasted"`
 	// Want maps a result's name, or "table/name", to its status ("skip" too), then any observed values as name=value,
 	// "advisory", and after a colon part of the reason. A result that is not listed must pass.
 	Want map[string]string
@@ -146,7 +146,7 @@ func (c conformanceCase) run(t *testing.T, engine *harness.Engine) {
 		c.compare(t, name, report)
 		if name == "plain" && !t.Failed() {
 			checkOfferedRows(t, box, report)
-			if !c.NeedsCatalog {
+			if c.NotPasted == "" {
 				c.checkPasted(t, box, contract, report)
 			}
 		}

@@ -42,6 +42,7 @@ contract:
 want: {join: fail value=2, sum_if: pass value=0, max_if: fail value=NULL, any: fail failing_rows=2}
 ---
 name: a filter is applied only to the rows that the contract covers
+not_pasted: it is the second attempt, with no filter in WHERE, that gets the answer
 setup:
   postgres:
     - CREATE TABLE t (kind text, v text, n integer)
@@ -61,7 +62,7 @@ contract: {table: t, expect: [aggregate: {function: max, column: at, max: 2026-0
 want: {aggregate(at): "fail value=2026-01-01T00:00:00.0000001Z"}
 ---
 name: a key of one collation refers to one of another
-needs_catalog: true
+not_pasted: only the catalog tells the collations
 setup:
   mysql: &two_collations
     - CREATE TABLE t (k varchar(9) COLLATE utf8mb4_general_ci)
@@ -70,17 +71,16 @@ setup:
     - &parents INSERT INTO parent VALUES ('a'), ('b')
   mariadb: *two_collations
   postgres:
-    - CREATE COLLATION "Any case" (provider = icu, locale = 'und-u-ks-level2', deterministic = false)
     - CREATE TABLE t (k text COLLATE "C")
-    - CREATE TABLE parent (k varchar(9) COLLATE "Any case" PRIMARY KEY)
+    - CREATE TABLE parent (k varchar(9) COLLATE "POSIX" PRIMARY KEY)
     - *keys
-    - *parents
+    - INSERT INTO parent VALUES ('a'), ('B')
   duckdb: [CREATE TABLE t (k text COLLATE noaccent), CREATE TABLE parent (k text COLLATE nocase), *keys, *parents]
 contract: {table: t, expect: [references: {column: k, table: parent}]}
 want: {references(k): fail failing_rows=1 rows=4}
 ---
 name: a key of one character set refers to one of another
-needs_catalog: true
+not_pasted: only the catalog tells the collations
 setup:
   mysql: &two_sets
     - CREATE TABLE t (west varchar(9) CHARACTER SET latin1, wide varchar(9) CHARACTER SET utf16, e enum('a', 'é') COLLATE utf8mb4_general_ci)
