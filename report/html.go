@@ -27,7 +27,7 @@ func HTML(w io.Writer, report *plan.Report) error { return Page{}.HTML(w, report
 
 // Page is what a history adds to the HTML of a report.
 type Page struct {
-	Trends Trends
+	Trends plan.Trends
 	// Caption says which run it is.
 	Caption string
 	// Home is the address of the status page, if there is one to link to.

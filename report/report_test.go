@@ -107,9 +107,9 @@ func TestALongSharedQueryIsShownOnce(t *testing.T) {
 }
 
 func TestATrendSpansAnyNumbers(t *testing.T) {
-	var points []Point
+	var points []plan.Point
 	for _, value := range []plan.Datum{plan.Number("-1.7e308"), plan.Null{}, plan.Number("1e999"), plan.Count(0), plan.Number("1.7e308")} {
-		points = append(points, Point{Status: plan.Fail, Observed: plan.Fields{}.With("value", value)})
+		points = append(points, plan.Point{Status: plan.Fail, Observed: plan.Fields{}.With("value", value)})
 	}
 	if line, c := (Style{}).sparkline(levelsOf(points)), chartOf(points); line != "▁xx▄▇" || c.Line != "4,24 103,14 136,4 " {
 		t.Error(line, c.Line)

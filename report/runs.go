@@ -13,16 +13,8 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// Run is a report that a history has kept.
-type Run struct {
-	ID int64
-	// Schedule is "" for a run of the check command.
-	Schedule string
-	Report   *plan.Report
-}
-
 // Caption says which run it is.
-func (r Run) Caption() string {
+func Caption(r plan.Run) string {
 	if r.ID == 0 {
 		return Printable(r.Schedule)
 	}
@@ -30,12 +22,12 @@ func (r Run) Caption() string {
 }
 
 // Runs writes one line for each run. It goes through them twice, first for the widths of the columns, and keeps none.
-func (s Style) Runs(w io.Writer, runs iter.Seq2[Run, error]) error {
-	return s.writeRuns(w, runs, func(Run) {})
+func (s Style) Runs(w io.Writer, runs iter.Seq2[plan.Run, error]) error {
+	return s.writeRuns(w, runs, func(plan.Run) {})
 }
 
 // RunsAndTrends adds to Runs how each check of each table has fared. The runs come newest first.
-func (s Style) RunsAndTrends(w io.Writer, runs iter.Seq2[Run, error]) error {
+func (s Style) RunsAndTrends(w io.Writer, runs iter.Seq2[plan.Run, error]) error {
 	records := trackRecords{}
 	if err := s.writeRuns(w, runs, records.add); err != nil {
 		return err
@@ -43,14 +35,14 @@ func (s Style) RunsAndTrends(w io.Writer, runs iter.Seq2[Run, error]) error {
 	return s.writeTrackRecords(w, records)
 }
 
-func (s Style) writeRuns(w io.Writer, runs iter.Seq2[Run, error], written func(Run)) error {
+func (s Style) writeRuns(w io.Writer, runs iter.Seq2[plan.Run, error], written func(plan.Run)) error {
 	heading := []cell{{"RUN", faint}, {"STARTED", faint}, {"SCHEDULE", faint}, {"OUTCOME", faint}, {"CHECKS", faint}}
 	widths := widthsOf(heading)
 	for run, err := range runs {
 		if err != nil {
 			return err
 		}
-		widths.fit(run.row())
+		widths.fit(runRow(run))
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, s.align(heading, widths))
@@ -58,7 +50,7 @@ func (s Style) writeRuns(w io.Writer, runs iter.Seq2[Run, error], written func(R
 		if err != nil {
 			return err
 		}
-		if _, err := fmt.Fprintln(out, s.align(run.row(), widths)); err != nil {
+		if _, err := fmt.Fprintln(out, s.align(runRow(run), widths)); err != nil {
 			return err
 		}
 		written(run)
@@ -66,7 +58,7 @@ func (s Style) writeRuns(w io.Writer, runs iter.Seq2[Run, error], written func(R
 	return out.Flush()
 }
 
-func (r Run) row() []cell {
+func runRow(r plan.Run) []cell {
 	outcome := r.Report.Outcome()
 	return []cell{
 		{text: fmt.Sprint(r.ID)}, {text: moment(r.Report.Started)}, {text: cmp.Or(Printable(r.Schedule), "-")},
@@ -84,7 +76,7 @@ type jsonRun struct {
 }
 
 // RunsJSON writes the runs as a JSON list, one at a time. Each is the object that JSON writes, with when and how it ran.
-func RunsJSON(w io.Writer, runs iter.Seq2[Run, error]) error {
+func RunsJSON(w io.Writer, runs iter.Seq2[plan.Run, error]) error {
 	var item bytes.Buffer
 	encoder := newJSONEncoder(&item, "  ")
 	before, end := "[\n  ", "[]\n"

@@ -6,26 +6,28 @@ import (
 	"iter"
 	"strings"
 	"testing"
+
+	"github.com/assay-sql/assay/plan"
 )
 
 // listOf ends with the error, if there is one.
-func listOf(runs []Run, err error) iter.Seq2[Run, error] {
-	return func(yield func(Run, error) bool) {
+func listOf(runs []plan.Run, err error) iter.Seq2[plan.Run, error] {
+	return func(yield func(plan.Run, error) bool) {
 		for _, run := range runs {
 			if !yield(run, nil) {
 				return
 			}
 		}
 		if err != nil {
-			yield(Run{}, err)
+			yield(plan.Run{}, err)
 		}
 	}
 }
 
-func exampleRuns() []Run {
+func exampleRuns() []plan.Run {
 	older := example()
 	older.Tables = older.Tables[2:]
-	return []Run{{ID: 10, Report: example()}, {ID: 9, Schedule: "every night", Report: older}}
+	return []plan.Run{{ID: 10, Report: example()}, {ID: 9, Schedule: "every night", Report: older}}
 }
 
 func TestAStreamedListIsTheJSONOfTheWholeList(t *testing.T) {
@@ -53,7 +55,7 @@ func TestTheColumnsOfAListFitItsLastRunToo(t *testing.T) {
 }
 
 func TestAListThatIsCutShortIsAnError(t *testing.T) {
-	for _, write := range []func(io.Writer, iter.Seq2[Run, error]) error{RunsJSON, Style{}.Runs, Style{}.RunsAndTrends} {
+	for _, write := range []func(io.Writer, iter.Seq2[plan.Run, error]) error{RunsJSON, Style{}.Runs, Style{}.RunsAndTrends} {
 		var got strings.Builder
 		if err := write(&got, listOf(exampleRuns(), io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) || strings.HasSuffix(got.String(), "\n]\n") {
 			t.Errorf("%v\n%s", err, &got)

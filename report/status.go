@@ -22,16 +22,9 @@ type ScheduleStatus struct {
 	// LastSuccess is zero if there was none.
 	Next, LastSuccess time.Time
 	// Latest is nil before the first run. Its ID is zero if it could not be recorded.
-	Latest *Run
+	Latest *plan.Run
 	// Recent holds the latest runs, oldest first.
-	Recent []Stamp
-}
-
-// Stamp is a run in brief.
-type Stamp struct {
-	ID      int64
-	Started time.Time
-	Outcome plan.Outcome
+	Recent []plan.Stamp
 }
 
 // HTML writes the status page, which links to each run as runs/ID.

@@ -19,15 +19,9 @@ func Titles(report *plan.Report) []string {
 	return titles
 }
 
-// TableID tells a table from all others, whatever else its run holds.
-type TableID struct {
-	// Source is "" for a file, and for a table whose source could not be opened.
-	Source, Name string
-}
-
 // Table is what all the contracts of a run found of one table.
 type Table struct {
-	TableID
+	plan.TableID
 	Title   string
 	Outcome plan.Outcome
 	Reports []plan.TableReport
@@ -36,9 +30,9 @@ type Table struct {
 // ByTable keeps the order of the run.
 func ByTable(report *plan.Report) []Table {
 	var tables []Table
-	places := map[TableID]int{}
+	places := map[plan.TableID]int{}
 	for i, title := range Titles(report) {
-		id := TableID{shownSource(report.Tables[i].Source), report.Tables[i].Table}
+		id := plan.TableID{Source: shownSource(report.Tables[i].Source), Name: report.Tables[i].Table}
 		if _, known := places[id]; !known {
 			places[id], tables = len(tables), append(tables, Table{TableID: id, Title: title})
 		}

@@ -15,7 +15,7 @@ import (
 // trackRecord is how one check has fared. Of all runs but the latest it keeps only what its sparkline draws.
 type trackRecord struct {
 	check  string
-	latest Point
+	latest plan.Point
 	// levels come newest first.
 	levels []level
 }
@@ -26,23 +26,23 @@ type tableRecord struct {
 	byName map[string]*trackRecord
 }
 
-type trackRecords map[TableID]*tableRecord
+type trackRecords map[plan.TableID]*tableRecord
 
 // add takes a run that is older than all so far.
-func (t trackRecords) add(run Run) {
+func (t trackRecords) add(run plan.Run) {
 	for _, table := range run.Report.Tables {
 		for _, result := range table.Results {
-			point := Point{run.Report.Started, result.Status, result.Observed}
-			record := t.of(TableID{table.Source, table.Table}, result.Name)
+			point := plan.Point{At: run.Report.Started, Status: result.Status, Observed: result.Observed}
+			record := t.of(plan.TableID{Source: table.Source, Name: table.Table}, result.Name)
 			if len(record.levels) == 0 {
 				record.latest = point
 			}
-			record.levels = append(record.levels, point.level())
+			record.levels = append(record.levels, levelOf(point))
 		}
 	}
 }
 
-func (t trackRecords) of(id TableID, check string) *trackRecord {
+func (t trackRecords) of(id plan.TableID, check string) *trackRecord {
 	if t[id] == nil {
 		t[id] = &tableRecord{byName: map[string]*trackRecord{}}
 	}
@@ -56,7 +56,9 @@ func (t trackRecords) of(id TableID, check string) *trackRecord {
 
 func (s Style) writeTrackRecords(w io.Writer, records trackRecords) error {
 	out := bufio.NewWriter(w)
-	byName := func(a, b TableID) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source)) }
+	byName := func(a, b plan.TableID) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
+	}
 	for _, id := range slices.SortedFunc(maps.Keys(records), byName) {
 		fmt.Fprintf(out, "\n%s\n", strings.TrimSpace(s.paint(bold, Printable(id.Name))+"  "+s.paint(faint, shownSource(id.Source))))
 		rows := [][]cell{{{"CHECK", faint}, {"PASSED", faint}, {"LATEST", faint}, {"OLDEST TO NEWEST", faint}}}
@@ -73,7 +75,7 @@ func (s Style) writeTrackRecords(w io.Writer, records trackRecords) error {
 
 func (s Style) trackRow(record *trackRecord) []cell {
 	var observed plan.Fields
-	if _, isNumber := record.latest.measure(); isNumber {
+	if _, isNumber := measure(record.latest); isNumber {
 		observed = record.latest.Observed
 	}
 	levels := slices.Clone(record.levels)

@@ -11,23 +11,8 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// Series is one check of one table, from run to run.
-type Series struct {
-	Source, Table, Check string
-}
-
-// Point is what one run found of a Series.
-type Point struct {
-	At       time.Time
-	Status   plan.Status
-	Observed plan.Fields
-}
-
-// Trends hold the latest points of each series, oldest first.
-type Trends map[Series][]Point
-
 // measure is the one number that stands for a point: its first, or for a key the rows that break it.
-func (p Point) measure() (float64, bool) {
+func measure(p plan.Point) (float64, bool) {
 	if duplicates, ok := p.Observed.Get("duplicate_rows").(plan.Count); ok {
 		nulls, _ := p.Observed.Get("null_rows").(plan.Count)
 		return float64(duplicates + nulls), true
@@ -48,17 +33,17 @@ type level struct {
 	value  float64
 }
 
-func (p Point) level() level {
-	if value, ok := p.measure(); ok {
+func levelOf(p plan.Point) level {
+	if value, ok := measure(p); ok {
 		return level{p.Status, value}
 	}
 	return level{p.Status, math.NaN()}
 }
 
-func levelsOf(points []Point) []level {
+func levelsOf(points []plan.Point) []level {
 	levels := make([]level, len(points))
 	for i, point := range points {
-		levels[i] = point.level()
+		levels[i] = levelOf(point)
 	}
 	return levels
 }
@@ -110,7 +95,7 @@ type dot struct {
 }
 
 // chartOf returns nil until there is something to compare.
-func chartOf(points []Point) *chart {
+func chartOf(points []plan.Point) *chart {
 	const width, height, margin = 140, 28, 4
 	if len(points) < 2 {
 		return nil

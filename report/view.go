@@ -33,7 +33,7 @@ type checkView struct {
 	Observed, Expected plan.Fields
 	SQL, RowsSQL       string
 	Samples            []string
-	Trend              []Point
+	Trend              []plan.Point
 }
 
 // NeedsAttention is true for a check that failed or could not be checked.
@@ -54,7 +54,7 @@ func outcomeGrade(outcome plan.Outcome) grade {
 // longSQL is shown once for each table. A thousand checks may share one scan, which names them all.
 const longSQL = 4000
 
-func viewOf(report *plan.Report, trends Trends) runView {
+func viewOf(report *plan.Report, trends plan.Trends) runView {
 	view := runView{
 		Grade: outcomeGrade(report.Outcome()), Verdict: Verdict(report.Outcome()), Tally: Count(report, report.Tables...),
 		Started: report.Started, Duration: report.Duration.Round(time.Millisecond),
@@ -78,7 +78,7 @@ func viewOf(report *plan.Report, trends Trends) runView {
 		for _, result := range table.Results {
 			c := checkView{
 				Name: Printable(result.Name), Reason: Printable(result.Reason), Grade: gradeOf(report, result),
-				RowsSQL: printable.SQL(result.RowsSQL), Trend: trends[Series{table.Source, table.Table, result.Name}],
+				RowsSQL: printable.SQL(result.RowsSQL), Trend: trends[plan.Series{Source: table.Source, Table: table.Table, Check: result.Name}],
 			}
 			if first, shown := shownUnder[result.SQL]; shown && len(result.SQL) > longSQL {
 				c.SQL = "-- The same as under " + first

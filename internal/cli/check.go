@@ -133,7 +133,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	result := report.Run{Report: entry.Report}
+	result := plan.Run{Report: entry.Report}
 	if recording && store != nil {
 		result.ID, historyErr = store.Record(keeping, entry)
 	}

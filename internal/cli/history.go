@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-sql/assay/internal/history"
 	"github.com/assay-sql/assay/internal/pipeline"
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 )
 
@@ -86,15 +87,15 @@ func (f *historyFlags) run(cmd *cobra.Command, tables []string) error {
 	return nil
 }
 
-func (f *historyFlags) showRun(cmd *cobra.Command, store *history.Store, run report.Run) error {
+func (f *historyFlags) showRun(cmd *cobra.Command, store *history.Store, run plan.Run) error {
 	trends, err := store.Trends(cmd.Context(), run)
 	if err != nil {
 		return err
 	}
-	return f.write(cmd, run.Report, report.Page{Trends: trends, Caption: run.Caption()})
+	return f.write(cmd, run.Report, report.Page{Trends: trends, Caption: report.Caption(run)})
 }
 
-func (f *historyFlags) listRuns(w io.Writer, runs iter.Seq2[report.Run, error]) error {
+func (f *historyFlags) listRuns(w io.Writer, runs iter.Seq2[plan.Run, error]) error {
 	if f.format == jsonFormat {
 		return report.RunsJSON(w, runs)
 	}

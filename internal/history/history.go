@@ -8,7 +8,6 @@ package history
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
 	"net/url"
@@ -19,18 +18,6 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 )
-
-//go:embed migrations/1.sql
-var firstFormat string
-
-//go:embed migrations/2.sql
-var secondFormat string
-
-// migrations[n] takes a file from format version n to n+1. One that has been released never changes.
-var migrations = []string{firstFormat, secondFormat}
-
-// applicationID, "asay", tells a history from another program's SQLite file.
-const applicationID = 0x61736179
 
 // lockWait is how long another process may keep the file locked.
 const lockWait = 30 * time.Second
@@ -62,7 +49,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	return open(ctx, path, "rw", lockWait, migrations)
 }
 
-func open(ctx context.Context, path, mode string, wait time.Duration, steps []string) (*Store, error) {
+func open(ctx context.Context, path, mode string, wait time.Duration, upgrades []string) (*Store, error) {
 	// The default journal, unlike WAL, leaves one file to copy or cache, and needs no shared memory.
 	options := url.Values{"mode": {mode}, "_txlock": {"immediate"}, "_pragma": {fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()), "foreign_keys(1)"}}
 	file := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(filepath.ToSlash(filepath.Clean(path)))
@@ -73,7 +60,7 @@ func open(ctx context.Context, path, mode string, wait time.Duration, steps []st
 	// Goroutines then wait their turn here, and not by polling the file's lock.
 	db.SetMaxOpenConns(1)
 	s := &Store{db, path}
-	if err := s.migrate(ctx, steps); err != nil {
+	if err := s.migrate(ctx, upgrades); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the history %s: %w", path, err), db.Close())
 	}
 	return s, nil
@@ -82,41 +69,10 @@ func open(ctx context.Context, path, mode string, wait time.Duration, steps []st
 // Close releases the file. All that was recorded is on disk already.
 func (s *Store) Close() error { return s.db.Close() }
 
-func (s *Store) migrate(ctx context.Context, steps []string) error {
-	if version, err := formatVersion(ctx, s.db, len(steps)); err != nil || version == len(steps) {
-		return err
-	}
-	return s.transact(ctx, nil, func(tx *sql.Tx) error {
-		// Another process may have been first to the lock.
-		version, err := formatVersion(ctx, tx, len(steps))
-		if err != nil {
-			return err
-		}
-		stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps))
-		_, err = tx.ExecContext(ctx, strings.Join(steps[version:], ";\n")+";\n"+stamp)
-		return err
-	})
-}
-
 // querier is a database or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-func formatVersion(ctx context.Context, q querier, newest int) (int, error) {
-	var id, version, objects int
-	err := q.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT COUNT(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&id, &version, &objects)
-	switch {
-	case err != nil:
-		return 0, err
-	case id != applicationID && (id != 0 || version != 0 || objects > 0), version < 0:
-		return 0, errors.New("it is another program's database")
-	case version > newest:
-		return 0, fmt.Errorf("a newer assay wrote it: its format is version %d, and this one reads up to %d", version, newest)
-	}
-	return version, nil
 }
 
 // readOnly takes no write lock.

@@ -207,7 +207,7 @@ func fileInFormat(t *testing.T, version int) string {
 }
 
 func TestEveryFormatStillOpens(t *testing.T) {
-	for version := 1; version <= len(migrations); version++ {
+	for version := oldestFormat; version <= oldestFormat+len(migrations); version++ {
 		store := create(t, fileInFormat(t, version))
 		wantLatest(t, store, entryOn(1))
 		record(t, store, entryOn(2))
@@ -216,7 +216,7 @@ func TestEveryFormatStillOpens(t *testing.T) {
 }
 
 func TestAMigrationIsWholeOrNotAtAll(t *testing.T) {
-	path := fileInFormat(t, 1)
+	path := fileInFormat(t, oldestFormat)
 	next := slices.Concat(migrations, []string{"ALTER TABLE runs ADD COLUMN note TEXT"})
 	if _, err := open(t.Context(), path, "rw", lockWait, slices.Concat(next, []string{"NOT SQL"})); err == nil {
 		t.Fatal("a broken migration went through")
@@ -230,6 +230,44 @@ func TestAMigrationIsWholeOrNotAtAll(t *testing.T) {
 		must(t, errors.Join(err, store.Close()))
 	}
 	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "a newer assay wrote it") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// layoutOf lists a file's version, and its tables with their columns, foreign keys and indexes.
+func layoutOf(t *testing.T, store *Store) (text string) {
+	t.Helper()
+	must(t, store.db.QueryRow(`WITH tables AS (SELECT * FROM pragma_table_list WHERE schema = 'main'), facts (fact) AS (
+		SELECT json_array('version', application_id, user_version) FROM pragma_application_id, pragma_user_version
+		UNION SELECT json_array(t.name, t.strict, t.wr, s.sql LIKE '%AUTOINCREMENT%') FROM tables t JOIN sqlite_schema s ON s.name = t.name
+		UNION SELECT json_array(t.name, c.cid, c.name, c.type, c."notnull", c.dflt_value, c.pk) FROM tables t, pragma_table_info(t.name) c
+		UNION SELECT json_array(t.name, k."from", k."table", k.on_delete) FROM tables t, pragma_foreign_key_list(t.name) k
+		UNION SELECT json_array(t.name, i.name, i."unique", c.seqno, c.name) FROM tables t, pragma_index_list(t.name) i, pragma_index_info(i.name) c
+	) SELECT group_concat(fact, char(10) ORDER BY fact) FROM facts`).Scan(&text))
+	return text
+}
+
+func TestANewFileHasTheLayoutOfAReleasedOne(t *testing.T) {
+	got := layoutOf(t, create(t, tempPath(t)))
+	want := layoutOf(t, create(t, fileInFormat(t, oldestFormat)))
+	if got != want || !strings.Contains(got, "run_tables_by_name") {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestANewFileGoesThroughTheMigrations(t *testing.T) {
+	next := slices.Concat(migrations, []string{"ALTER TABLE runs ADD COLUMN note TEXT"})
+	store, err := open(t.Context(), filepath.Join(t.TempDir(), "history.db"), "rwc", lockWait, next)
+	must(t, err)
+	defer store.Close()
+	if layout := layoutOf(t, store); !strings.Contains(layout, `"note"`) {
+		t.Errorf("got\n%s", layout)
+	}
+}
+
+func TestAnUnreleasedFormatIsRefused(t *testing.T) {
+	path := fileFrom(t, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = 1; CREATE TABLE runs (id)", applicationID))
+	if _, err := Create(t.Context(), path); err == nil || !strings.Contains(err.Error(), "its format is version 1, and the oldest that this one reads is 2") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -273,7 +311,7 @@ func TestRetentionRemovesOnlyItsOwnRuns(t *testing.T) {
 	record(t, store, latest)
 	wantContents(t, store, "2 6 6 3 4 mark 1 baseline 400 ok")
 
-	// Format 1 did not note a run's configuration.
+	// The format lets a run's configuration be unknown.
 	_, err := store.db.Exec("UPDATE runs SET config = NULL WHERE config != ''")
 	must(t, err)
 	record(t, store, latest)
@@ -282,18 +320,4 @@ func TestRetentionRemovesOnlyItsOwnRuns(t *testing.T) {
 	latest.Retention = Retention{Config: "../other.yaml", Length: later.Retention.Length}
 	record(t, store, latest)
 	wantContents(t, store, "3 9 9 3 5 mark 401 baseline 401 ok")
-}
-
-func TestTitledStandingsGainTheirSources(t *testing.T) {
-	dump, err := os.ReadFile("testdata/1.sql")
-	must(t, err)
-	store := create(t, fileFrom(t, string(dump)+`
-		INSERT INTO run_tables VALUES (4, 1, 'v', 'duckdb:a', '', '', '', ''), (5, 1, 'v', 'duckdb:b', '', '', '', ''), (6, 1, 'f.csv', 'duckdb:', '', '', '', '');
-		INSERT INTO standings VALUES ('nightly', 'v on duckdb:a', 1), ('nightly', 'f.csv', 1), ('nightly', 'unseen', 3)`))
-	got, err := store.Standings(t.Context(), "nightly")
-	must(t, err)
-	want := Standings{{Source: "s", Name: "t"}: plan.Failed, {Source: "duckdb:a", Name: "v"}: plan.Failed, {Name: "f.csv"}: plan.Failed, {Name: "unseen"}: plan.Incomplete}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v", got)
-	}
 }

@@ -4,11 +4,10 @@ import (
 	"context"
 
 	"github.com/assay-sql/assay/plan"
-	"github.com/assay-sql/assay/report"
 )
 
 // Standings hold what the alerts of one schedule have last said of each table.
-type Standings map[report.TableID]plan.Outcome
+type Standings map[plan.TableID]plan.Outcome
 
 // Message is an alert on its way to one channel. A later one has a higher ID.
 type Message struct {
@@ -45,7 +44,7 @@ func (w *writer) alerts(schedule string, alerts Alerts) {
 // Standings returns those of a schedule's latest recorded run.
 func (s *Store) Standings(ctx context.Context, schedule string) (Standings, error) {
 	all := Standings{}
-	var table report.TableID
+	var table plan.TableID
 	var outcome plan.Outcome
 	err := eachRow(ctx, s.db, `SELECT source, name, outcome FROM standings WHERE schedule = ?`, []any{schedule}, []any{&table.Source, &table.Name, &outcome}, func() error {
 		all[table] = outcome

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/assay-sql/assay/plan"
-	"github.com/assay-sql/assay/report"
 )
 
 // Filter picks runs. Its zero value picks the latest one.
@@ -27,7 +26,7 @@ type Filter struct {
 }
 
 // Latest returns the latest run that a filter picks, or nil.
-func (s *Store) Latest(ctx context.Context, filter Filter) (*report.Run, error) {
+func (s *Store) Latest(ctx context.Context, filter Filter) (*plan.Run, error) {
 	for run, err := range s.Runs(ctx, filter) {
 		if err != nil {
 			return nil, err
@@ -39,12 +38,12 @@ func (s *Store) Latest(ctx context.Context, filter Filter) (*report.Run, error) 
 
 // Runs yields the latest runs that a filter picks, newest first. It reads each in a transaction of its own, so that
 // a slow reader, such as a pager, keeps no writer waiting.
-func (s *Store) Runs(ctx context.Context, filter Filter) iter.Seq2[report.Run, error] {
-	return func(yield func(report.Run, error) bool) {
+func (s *Store) Runs(ctx context.Context, filter Filter) iter.Seq2[plan.Run, error] {
+	return func(yield func(plan.Run, error) bool) {
 		names, err := tableNames(ctx, s.db, filter.Table)
 		newest := cmp.Or(filter.Run, filter.Newest, math.MaxInt64)
 		for left := max(filter.Limit, 1); left > 0 && err == nil; left-- {
-			var run report.Run
+			var run plan.Run
 			run, err = s.readRun(ctx, filter, newest, names)
 			if errors.Is(err, sql.ErrNoRows) || err == nil && !yield(run, nil) {
 				return
@@ -52,13 +51,13 @@ func (s *Store) Runs(ctx context.Context, filter Filter) iter.Seq2[report.Run, e
 			newest = run.ID - 1
 		}
 		if err != nil {
-			yield(report.Run{}, s.failure("read", err))
+			yield(plan.Run{}, s.failure("read", err))
 		}
 	}
 }
 
-func (s *Store) readRun(ctx context.Context, filter Filter, newest int64, names sql.NullString) (report.Run, error) {
-	var run report.Run
+func (s *Store) readRun(ctx context.Context, filter Filter, newest int64, names sql.NullString) (plan.Run, error) {
+	var run plan.Run
 	err := s.transact(ctx, readOnly, func(tx *sql.Tx) error {
 		var started, duration int64
 		var failOn string
@@ -162,10 +161,10 @@ const trendLength = 30
 
 // Trends returns what the run, and those of its schedule before it, found of its tables. A run with no ID is
 // compared with the latest ones, and is not itself among the points.
-func (s *Store) Trends(ctx context.Context, run report.Run) (report.Trends, error) {
-	trends, done := report.Trends{}, map[report.Series]bool{}
+func (s *Store) Trends(ctx context.Context, run plan.Run) (plan.Trends, error) {
+	trends, done := plan.Trends{}, map[plan.Series]bool{}
 	for _, table := range run.Report.Tables {
-		series := report.Series{Source: table.Source, Table: table.Table}
+		series := plan.Series{Source: table.Source, Table: table.Table}
 		if done[series] {
 			continue
 		}
@@ -179,7 +178,7 @@ func (s *Store) Trends(ctx context.Context, run report.Run) (report.Trends, erro
 			) t JOIN results r ON r.run_table = t.id WHERE r.status != ?6 ORDER BY t.id`,
 			[]any{table.Table, table.Source, run.Schedule, run.ID, trendLength, skipStatus}, []any{&series.Check, &started, &status, &observed},
 			func() error {
-				trends[series] = append(trends[series], report.Point{At: time.UnixMicro(started), Status: statusOf(status), Observed: plan.Fields(observed)})
+				trends[series] = append(trends[series], plan.Point{At: time.UnixMicro(started), Status: statusOf(status), Observed: plan.Fields(observed)})
 				return nil
 			})
 		if err != nil {
@@ -190,9 +189,9 @@ func (s *Store) Trends(ctx context.Context, run report.Run) (report.Trends, erro
 }
 
 // Recent returns a schedule's latest runs, oldest first.
-func (s *Store) Recent(ctx context.Context, schedule string) ([]report.Stamp, error) {
-	var stamps []report.Stamp
-	var stamp report.Stamp
+func (s *Store) Recent(ctx context.Context, schedule string) ([]plan.Stamp, error) {
+	var stamps []plan.Stamp
+	var stamp plan.Stamp
 	var started int64
 	err := eachRow(ctx, s.db, `SELECT id, started, outcome FROM runs WHERE schedule = ? ORDER BY id DESC LIMIT ?`,
 		[]any{schedule, trendLength}, []any{&stamp.ID, &started, &stamp.Outcome}, func() error {

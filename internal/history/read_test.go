@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 )
 
@@ -76,11 +77,11 @@ func TestAListHoldsOneRunAtATime(t *testing.T) {
 		result.Observed = result.Observed.With(result.SQL, result.Observed[0].Value)
 		record(t, store, entry)
 	}
-	for name, write := range map[string]func(io.Writer, iter.Seq2[report.Run, error]) error{
+	for name, write := range map[string]func(io.Writer, iter.Seq2[plan.Run, error]) error{
 		"json": report.RunsJSON, "text": report.Style{}.Runs, "trends": report.Style{}.RunsAndTrends,
 	} {
 		before, most, read := liveBytes(), int64(0), 0
-		must(t, write(io.Discard, func(yield func(report.Run, error) bool) {
+		must(t, write(io.Discard, func(yield func(plan.Run, error) bool) {
 			for run, err := range store.Runs(t.Context(), Filter{Limit: count}) {
 				most = max(most, liveBytes()-before)
 				read++

@@ -61,7 +61,7 @@ type Issue struct {
 }
 
 // Announce returns the standings after a run, and a message for each channel if they have changed.
-func Announce(run report.Run, before history.Standings, channels []config.Channel) (history.Standings, []history.Message, error) {
+func Announce(run plan.Run, before history.Standings, channels []config.Channel) (history.Standings, []history.Message, error) {
 	// Nobody is told, so a channel that is added later hears of all that fails then.
 	if len(channels) == 0 {
 		return nil, nil, nil
@@ -93,7 +93,7 @@ func (a Alert) body(kind config.ChannelKind) ([]byte, error) {
 func compare(before history.Standings, result *plan.Report) (history.Standings, []Change) {
 	tables, after, changes := report.ByTable(result), history.Standings{}, []Change{}
 	before = handOver(before, tables)
-	seen, partial := map[report.TableID]bool{}, false
+	seen, partial := map[plan.TableID]bool{}, false
 	for _, table := range tables {
 		seen[table.TableID] = true
 		partial = partial || table.Outcome == plan.Incomplete && pipeline.IsStandIn(table.Name)
@@ -112,7 +112,7 @@ func compare(before history.Standings, result *plan.Report) (history.Standings, 
 		case id.Name == plan.HistorySubject:
 			changes = append(changes, Change{Table: id.Name, Event: Recovered, Issues: []Issue{}})
 			continue
-		case partial && (!standIn || seen[report.TableID{Name: plan.ContractsSubject}]):
+		case partial && (!standIn || seen[plan.TableID{Name: plan.ContractsSubject}]):
 			// The run could not tell which tables there are.
 			after[id] = before[id]
 			continue
@@ -151,8 +151,8 @@ func handOver(before history.Standings, tables []report.Table) history.Standings
 	return standings
 }
 
-func inOrder(standings history.Standings) []report.TableID {
-	return slices.SortedFunc(maps.Keys(standings), func(a, b report.TableID) int {
+func inOrder(standings history.Standings) []plan.TableID {
+	return slices.SortedFunc(maps.Keys(standings), func(a, b plan.TableID) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
 	})
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/internal/history"
 	"github.com/assay-sql/assay/plan"
-	"github.com/assay-sql/assay/report"
 )
 
 func must(t *testing.T, err error) {
@@ -83,7 +82,7 @@ func TestAlertsCarryCountsAndKeepNamesAsText(t *testing.T) {
 		Name: "a\nb", Status: plan.Fail, Observed: plan.Fields{}.With("rows", plan.Count(7)).With("newest", plan.Text("Marker")),
 		Samples: []plan.Fields{plan.Fields{}.With("id", plan.Text("Marker"))}, SQL: "Marker", Fault: &plan.Fault{Cause: fmt.Errorf("Marker")},
 	}
-	_, messages, err := Announce(report.Run{ID: 1, Schedule: "s", Report: run}, nil, []config.Channel{{Kind: config.Webhook}, {Kind: config.Slack}})
+	_, messages, err := Announce(plan.Run{ID: 1, Schedule: "s", Report: run}, nil, []config.Channel{{Kind: config.Webhook}, {Kind: config.Slack}})
 	must(t, err)
 	if all := fmt.Sprint(messages); strings.Contains(all, "Marker") || !strings.Contains(all, `"observed":{"rows":7}`) || !strings.Contains(all, `"mrkdwn":false`) {
 		t.Error(all)

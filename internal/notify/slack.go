@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 )
 
@@ -28,7 +29,7 @@ func slackMessageOf(a Alert) slackMessage {
 		}
 		text.WriteString(strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(string(runes)) + "\n")
 	}
-	line("assay: %s", report.Run{ID: a.Run, Schedule: a.Schedule}.Caption())
+	line("assay: %s", report.Caption(plan.Run{ID: a.Run, Schedule: a.Schedule}))
 	for i, change := range a.Changes {
 		if text.Len() > mostBytes {
 			line("… and %d more: see assay history", len(a.Changes)-i)

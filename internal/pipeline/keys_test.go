@@ -9,7 +9,7 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// TestStoredKeysStillMatch holds the keys to those in histories of format 1. Were they to change, every mark and
+// TestStoredKeysStillMatch holds the keys to those in histories of format 2. Were they to change, every mark and
 // baseline that users have would be lost.
 func TestStoredKeysStillMatch(t *testing.T) {
 	specs, err := assay.Parse(assay.Vars{"least": "0"}, "c.yaml", []byte(`

@@ -33,7 +33,7 @@ type job struct {
 type state struct {
 	running           bool
 	next, lastSuccess time.Time
-	latest            *report.Run
+	latest            *plan.Run
 	// historyErr is why the latest run could not be recorded.
 	historyErr      error
 	runs            map[plan.Outcome]int
@@ -175,7 +175,7 @@ func (j *job) brokenRun(started time.Time, cause error) *plan.Report {
 	return &plan.Report{Tables: []plan.TableReport{table}, Started: started, Duration: time.Since(started), FailOn: j.schedule.FailOn}
 }
 
-func (j *job) logRun(run report.Run) {
+func (j *job) logRun(run plan.Run) {
 	result := run.Report
 	for _, table := range result.Tables {
 		for _, r := range table.Results {

@@ -7,13 +7,12 @@ import (
 	"github.com/assay-sql/assay/internal/history"
 	"github.com/assay-sql/assay/internal/notify"
 	"github.com/assay-sql/assay/plan"
-	"github.com/assay-sql/assay/report"
 )
 
 // record writes a run with its alerts, unless the history has given an error already. If it is not written, the run
 // has one more error, and its alerts are sent all the same.
-func (j *job) record(ctx context.Context, entry history.Entry, historyErr error) (report.Run, error) {
-	run, outbox := report.Run{Schedule: entry.Schedule, Report: entry.Report}, j.server.outbox
+func (j *job) record(ctx context.Context, entry history.Entry, historyErr error) (plan.Run, error) {
+	run, outbox := plan.Run{Schedule: entry.Schedule, Report: entry.Report}, j.server.outbox
 	var standings history.Standings
 	var messages []history.Message
 	entry.Announce = func(id int64) (history.Alerts, error) {

@@ -17,7 +17,6 @@ import (
 
 	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/plan"
-	"github.com/assay-sql/assay/report"
 )
 
 func must(t *testing.T, err error) {
@@ -182,7 +181,7 @@ func TestTheLabelsOfATableDoNotDependOnOtherSources(t *testing.T) {
 	s := newSite(t, rarely)
 	s.start()
 	for _, others := range [][]plan.TableReport{nil, {{Table: "t", Source: "duckdb:b"}}} {
-		latest := &report.Run{Report: &plan.Report{Tables: append(others, plan.TableReport{Table: "t", Source: "duckdb:a"})}}
+		latest := &plan.Run{Report: &plan.Report{Tables: append(others, plan.TableReport{Table: "t", Source: "duckdb:a"})}}
 		s.jobs[0].update(func(s *state) { s.latest = latest })
 		page := httptest.NewRecorder()
 		s.metrics().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))

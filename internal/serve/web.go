@@ -110,7 +110,7 @@ func (s *Server) serveRun(w http.ResponseWriter, r *http.Request) {
 		if err != nil {
 			return err
 		}
-		return report.Page{Trends: trends, Caption: run.Caption(), Home: "../"}.HTML(page, run.Report)
+		return report.Page{Trends: trends, Caption: report.Caption(*run), Home: "../"}.HTML(page, run.Report)
 	})
 }
 

@@ -1,3 +1,4 @@
+-- Format 2 of the history. It is released, so it never changes: a later format is an upgrade in format.go.
 -- Times are microseconds since 1970, in UTC.
 
 CREATE TABLE runs (
@@ -6,7 +7,10 @@ CREATE TABLE runs (
   started  INTEGER NOT NULL,
   duration INTEGER NOT NULL,
   fail_on  TEXT NOT NULL,
-  outcome  INTEGER NOT NULL -- the exit code
+  outcome  INTEGER NOT NULL, -- the exit code
+  -- The configuration file that the run was recorded under, as seen from the history, or '' for none. Only that file's
+  -- retention removes the run. NULL means that it is not known, and then any file's does.
+  config   TEXT
 ) STRICT;
 CREATE INDEX runs_by_schedule ON runs (schedule, id);
 CREATE INDEX runs_by_age ON runs (started);
@@ -66,9 +70,10 @@ CREATE TABLE baselines (
 -- What the alerts have last said of each table.
 CREATE TABLE standings (
   schedule TEXT NOT NULL,
+  source   TEXT NOT NULL, -- '' for a file, and where no source could be opened
   name     TEXT NOT NULL,
   outcome  INTEGER NOT NULL,
-  PRIMARY KEY (schedule, name)
+  PRIMARY KEY (schedule, source, name)
 ) STRICT;
 
 -- Alerts that are not yet delivered.
