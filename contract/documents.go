@@ -59,10 +59,12 @@ func Documents(file string, text []byte, problems *Problems) []Node {
 
 // syntaxProblem points at the start of a line, since the parser gives no column.
 func syntaxProblem(file string, err error) Problem {
-	at, message := Position{file, 1, 1}, err.Error()
+	at := Position{file, 1, 1}
+	message := err.Error()
 	if match := syntaxError.FindStringSubmatch(message); match != nil {
 		line, _ := strconv.Atoi(match[1])
-		at.Line, message = max(line, 1), match[2]
+		at.Line = max(line, 1)
+		message = match[2]
 	}
 	switch {
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
@@ -78,7 +80,8 @@ func syntaxProblem(file string, err error) Problem {
 }
 
 func withinLimits(node *yaml.Node, depth int, budget *int) bool {
-	if *budget--; *budget < 0 || depth > MaxDepth {
+	*budget--
+	if *budget < 0 || depth > MaxDepth {
 		return false
 	}
 	if node.Kind == yaml.AliasNode {

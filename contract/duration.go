@@ -10,6 +10,8 @@ import (
 
 var durationForm = regexp.MustCompile(`^(?:(\d+(?:\.\d+)?)([dw]))?([\d.hms]*)$`)
 
+var hoursPerUnit = map[string]time.Duration{"": 1, "d": 24, "w": 7 * 24}
+
 // ParseDuration reads a length of time such as 90m, 36h, 2d, 1w or 1d12h.
 func ParseDuration(text string) (time.Duration, error) {
 	invalid := fmt.Errorf("%q is not a length of time such as 90m, 36h or 2d", text)
@@ -19,7 +21,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	hours, hoursErr := time.ParseDuration("0" + match[1] + "h")
 	rest, restErr := time.ParseDuration("0s" + match[3])
-	factor := map[string]time.Duration{"": 1, "d": 24, "w": 7 * 24}[match[2]]
+	factor := hoursPerUnit[match[2]]
 	if hoursErr != nil || restErr != nil || hours > (math.MaxInt64-rest)/factor {
 		return 0, invalid
 	}

@@ -16,9 +16,10 @@ import (
 func ReadDocuments(paths []string, problems *Problems) []Node {
 	finder := finder{problems: problems, seen: map[string]bool{}}
 	for _, path := range paths {
-		found, mistakes := len(finder.documents)+finder.repeats, len(*problems)
+		foundBefore := len(finder.documents) + finder.repeats
+		problemsBefore := len(*problems)
 		finder.read(path, true)
-		if found == len(finder.documents)+finder.repeats && mistakes == len(*problems) {
+		if foundBefore == len(finder.documents)+finder.repeats && problemsBefore == len(*problems) {
 			problems.Add(Position{File: path}, "no contract found")
 		}
 	}

@@ -162,7 +162,8 @@ func (n Node) Names() []string {
 		if listed[name] {
 			item.Errorf("%q is listed twice", name)
 		} else if name != "" {
-			listed[name], names = true, append(names, name)
+			listed[name] = true
+			names = append(names, name)
 		}
 	}
 	return names

@@ -37,8 +37,9 @@ type Problems []Problem
 func (p *Problems) Add(at Position, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	// A message quotes what is wrong, which may be as long as the file.
-	if end := 400; len(message) > 2*end {
-		message = strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
+	const keptAtEachEnd = 400
+	if len(message) > 2*keptAtEachEnd {
+		message = strings.ToValidUTF8(message[:keptAtEachEnd]+" … "+message[len(message)-keptAtEachEnd:], "")
 	}
 	*p = append(*p, Problem{at, message})
 }

@@ -64,7 +64,8 @@ func decodeFile(fields Fields, vars Vars) *schema.File {
 	case !known && ok:
 		node.Errorf("the ending of %q does not tell its format: add format: csv, parquet or jsonl", path)
 	}
-	if file.Format = format; format == schema.Parquet && fields.Get("csv").Present() {
+	file.Format = format
+	if format == schema.Parquet && fields.Get("csv").Present() {
 		fields.Key("csv").Errorf("csv does not apply to a Parquet file")
 	}
 	if csv := file.CSV; format == schema.JSONLines && (csv.Delimiter != "" || csv.Skip != nil || csv.NullValues != nil) {
@@ -120,12 +121,15 @@ func character(node Node) string {
 	return text
 }
 
-// decodeEncoding gives each encoding one name. Stored watermarks are keyed by it, so those in the map must not change.
+// encodingNames gives each encoding one name. Stored watermarks are keyed by it, so these must not change.
+var encodingNames = map[string]string{
+	"": "", "utf8": "utf-8", "utf16": "utf-16", "utf16le": "utf-16", "latin1": "latin-1", "iso88591": "latin-1",
+}
+
 func decodeEncoding(node Node) string {
 	text := node.Text()
-	name, known := map[string]string{
-		"": "", "utf8": "utf-8", "utf16": "utf-16", "utf16le": "utf-16", "latin1": "latin-1", "iso88591": "latin-1",
-	}[strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(text))]
+	simplified := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(text))
+	name, known := encodingNames[simplified]
 	if known {
 		return name
 	}

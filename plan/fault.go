@@ -30,19 +30,19 @@ const (
 	Malformed
 )
 
-// String says in our own words what a fault of this kind means.
-func (k FaultKind) String() string {
-	return [...]string{
-		Rejected:    "the engine rejected the query",
-		Unreachable: "the connection failed",
-		SignIn:      "the server refused the sign-in",
-		Denied:      "this login may not read it",
-		TimedOut:    "the query ran past its time limit (--timeout)",
-		OutOfMemory: "the server ran out of memory",
-		Cancelled:   "the run was cancelled",
-		Malformed:   "the file is malformed",
-	}[k]
+var faultMessages = [...]string{
+	Rejected:    "the engine rejected the query",
+	Unreachable: "the connection failed",
+	SignIn:      "the server refused the sign-in",
+	Denied:      "this login may not read it",
+	TimedOut:    "the query ran past its time limit (--timeout)",
+	OutOfMemory: "the server ran out of memory",
+	Cancelled:   "the run was cancelled",
+	Malformed:   "the file is malformed",
 }
+
+// String says in our own words what a fault of this kind means.
+func (k FaultKind) String() string { return faultMessages[k] }
 
 // Error is safe for reports: it leaves out the Cause.
 func (f *Fault) Error() string {

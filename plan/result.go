@@ -12,8 +12,10 @@ const (
 	Pass
 )
 
+var statusNames = [...]string{Error: "error", Fail: "fail", Pass: "pass"}
+
 // String is the status as results spell it.
-func (s Status) String() string { return [...]string{"error", "fail", "pass"}[s] }
+func (s Status) String() string { return statusNames[s] }
 
 // Severity says whether a failure stops a pipeline.
 type Severity int
@@ -24,8 +26,10 @@ const (
 	Advisory
 )
 
+var severityNames = [...]string{Blocking: "blocking", Advisory: "advisory"}
+
 // String is the severity as contracts and results spell it.
-func (s Severity) String() string { return [...]string{"blocking", "advisory"}[s] }
+func (s Severity) String() string { return severityNames[s] }
 
 // Result is the verdict on one check of one table.
 type Result struct {

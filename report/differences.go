@@ -21,7 +21,8 @@ func Differences(result plan.Result) (observed, expected plan.Fields) {
 	for _, column := range got {
 		wanted := want.Get(column.Name)
 		if wanted != nil && wanted.String() != column.Value.String() && strings.Contains(result.Reason, fmt.Sprintf("%q", column.Name)) {
-			observed, expected = append(observed, column), expected.With(column.Name, wanted)
+			observed = append(observed, column)
+			expected = expected.With(column.Name, wanted)
 		}
 	}
 	if len(observed) == 0 && result.Status == plan.Pass {

@@ -58,7 +58,8 @@ func JSON(w io.Writer, report *plan.Report) error { return WriteJSON(w, jsonOf(r
 func jsonOf(report *plan.Report) jsonReport {
 	out := jsonReport{Version: jsonVersion, Passed: report.Passed(), Checks: []jsonCheck{}, Skipped: []jsonSkip{}, BlockingIssues: []string{}}
 	for i, title := range Titles(report) {
-		table, source := report.Tables[i], ""
+		table := report.Tables[i]
+		source := ""
 		if title != table.Table {
 			source = table.Source
 		}

@@ -15,7 +15,8 @@ var markdownMarks = map[grade]string{passed: "✅", failed: "❌", warned: "⚠�
 // Markdown writes the report for a pull request or a job summary: what needs attention first, and the tables that
 // passed folded away.
 func Markdown(w io.Writer, report *plan.Report) error {
-	out, page := bufio.NewWriter(w), viewOf(report, nil)
+	out := bufio.NewWriter(w)
+	page := viewOf(report, nil)
 	fmt.Fprintf(out, "## %s assay: %s\n\n%s\n", markdownMarks[page.Grade], page.Verdict, Summary(report))
 	var quiet []tableView
 	for _, table := range page.Tables {

@@ -61,8 +61,8 @@ func (s Style) writeRuns(w io.Writer, runs iter.Seq2[plan.Run, error], written f
 func runRow(r plan.Run) []cell {
 	outcome := r.Report.Outcome()
 	return []cell{
-		{text: fmt.Sprint(r.ID)}, {text: moment(r.Report.Started)}, {text: cmp.Or(Printable(r.Schedule), "-")},
-		{Verdict(outcome), colourOf(outcome)}, {text: Summary(r.Report)},
+		{text: fmt.Sprint(r.ID)}, {text: formatTime(r.Report.Started)}, {text: cmp.Or(Printable(r.Schedule), "-")},
+		{Verdict(outcome), outcomeColours[outcome]}, {text: Summary(r.Report)},
 	}
 }
 
@@ -79,7 +79,8 @@ type jsonRun struct {
 func RunsJSON(w io.Writer, runs iter.Seq2[plan.Run, error]) error {
 	var item bytes.Buffer
 	encoder := newJSONEncoder(&item, "  ")
-	before, end := "[\n  ", "[]\n"
+	before := "[\n  "
+	end := "[]\n"
 	for run, err := range runs {
 		if err != nil {
 			return err
@@ -93,7 +94,8 @@ func RunsJSON(w io.Writer, runs iter.Seq2[plan.Run, error]) error {
 		if _, err := w.Write(bytes.TrimSpace(item.Bytes())); err != nil {
 			return err
 		}
-		before, end = ",\n  ", "\n]\n"
+		before = ",\n  "
+		end = "\n]\n"
 	}
 	_, err := io.WriteString(w, end)
 	return err

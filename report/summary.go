@@ -77,10 +77,10 @@ func (t Tally) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Verdict is a run's outcome in one word.
-func Verdict(outcome plan.Outcome) string {
-	return map[plan.Outcome]string{plan.Passed: "PASSED", plan.Failed: "FAILED", plan.Incomplete: "INCOMPLETE"}[outcome]
-}
+// verdicts give a run's outcome in one word.
+var verdicts = map[plan.Outcome]string{plan.Passed: "PASSED", plan.Failed: "FAILED", plan.Incomplete: "INCOMPLETE"}
+
+func Verdict(outcome plan.Outcome) string { return verdicts[outcome] }
 
 // OutcomeName is the Verdict as programs are given it.
 func OutcomeName(outcome plan.Outcome) string { return strings.ToLower(Verdict(outcome)) }

@@ -52,13 +52,11 @@ func (s Style) Text(w io.Writer, report *plan.Report) error {
 // Summary writes the last line of Text.
 func (s Style) Summary(w io.Writer, report *plan.Report) error {
 	outcome := report.Outcome()
-	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(colourOf(outcome), Verdict(outcome)), Summary(report))
+	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(outcomeColours[outcome], Verdict(outcome)), Summary(report))
 	return err
 }
 
-func colourOf(outcome plan.Outcome) colour {
-	return map[plan.Outcome]colour{plan.Passed: green, plan.Failed: red, plan.Incomplete: purple}[outcome]
-}
+var outcomeColours = map[plan.Outcome]colour{plan.Passed: green, plan.Failed: red, plan.Incomplete: purple}
 
 const (
 	// maxNameWidth keeps one long name from pushing every reason to the right.

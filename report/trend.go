@@ -60,23 +60,30 @@ func heights(levels []level) []float64 {
 		}
 	}
 	for i := range values {
-		if values[i] -= low; high > low {
+		values[i] -= low
+		if high > low {
 			values[i] /= high - low
 		}
 	}
 	return values
 }
 
+var (
+	// statusMarks stand in a sparkline for the points that have no number.
+	statusMarks   = map[plan.Status]rune{plan.Error: '?', plan.Fail: 'x', plan.Pass: '·'}
+	statusColours = map[plan.Status]colour{plan.Error: purple, plan.Fail: red, plan.Pass: green}
+)
+
 // sparkline draws the levels in one character each.
 func (s Style) sparkline(levels []level) string {
 	bars := []rune("▁▂▃▄▅▆▇") // a full block would run into the line above
 	var line strings.Builder
 	for i, height := range heights(levels) {
-		bar := [...]rune{plan.Error: '?', plan.Fail: 'x', plan.Pass: '·'}[levels[i].status]
+		bar := statusMarks[levels[i].status]
 		if !math.IsNaN(height) {
 			bar = bars[int(math.Round(height*float64(len(bars)-1)))]
 		}
-		line.WriteString(s.paint([...]colour{plan.Error: purple, plan.Fail: red, plan.Pass: green}[levels[i].status], string(bar)))
+		line.WriteString(s.paint(statusColours[levels[i].status], string(bar)))
 	}
 	return line.String()
 }
@@ -105,7 +112,7 @@ func chartOf(points []plan.Point) *chart {
 	for i, share := range heights(levels) {
 		d := dot{
 			X: margin + i*(width-2*margin)/(len(points)-1), Y: height - margin, Status: points[i].Status.String(),
-			Note: strings.TrimSpace(fmt.Sprintf("%s: %s  %s", moment(points[i].At), points[i].Status, clip(points[i].Observed.String()))),
+			Note: strings.TrimSpace(fmt.Sprintf("%s: %s  %s", formatTime(points[i].At), points[i].Status, clip(points[i].Observed.String()))),
 		}
 		if !math.IsNaN(share) {
 			d.Y -= int(math.Round(share * (height - 2*margin)))
@@ -120,4 +127,4 @@ func countPasses(levels []level) int {
 	return len(slices.DeleteFunc(slices.Clone(levels), func(l level) bool { return l.status != plan.Pass }))
 }
 
-func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }
+func formatTime(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }

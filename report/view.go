@@ -47,9 +47,9 @@ func shownSource(address string) string {
 	return Printable(address)
 }
 
-func outcomeGrade(outcome plan.Outcome) grade {
-	return map[plan.Outcome]grade{plan.Passed: passed, plan.Failed: failed, plan.Incomplete: unchecked}[outcome]
-}
+var outcomeGrades = map[plan.Outcome]grade{plan.Passed: passed, plan.Failed: failed, plan.Incomplete: unchecked}
+
+func outcomeGrade(outcome plan.Outcome) grade { return outcomeGrades[outcome] }
 
 // longSQL is shown once for each table. A thousand checks may share one scan, which names them all.
 const longSQL = 4000
@@ -65,7 +65,8 @@ func viewOf(report *plan.Report, trends plan.Trends) runView {
 			Title: Printable(title), Source: shownSource(table.Source), Contract: Printable(table.Contract),
 			Grade: outcomeGrade(report.TableOutcome(table)), Tally: Count(report, table),
 		}
-		switch t.Quiet = t.Tally.Passed > 0 && t.Tally == (Tally{Passed: t.Tally.Passed}); {
+		t.Quiet = t.Tally.Passed > 0 && t.Tally == (Tally{Passed: t.Tally.Passed})
+		switch {
 		case len(table.Results) == 0:
 			t.Grade = skipped
 		case t.Grade == passed && t.Tally.Advisory > 0:
@@ -83,7 +84,8 @@ func viewOf(report *plan.Report, trends plan.Trends) runView {
 			if first, shown := shownUnder[result.SQL]; shown && len(result.SQL) > longSQL {
 				c.SQL = "-- The same as under " + first
 			} else {
-				c.SQL, shownUnder[result.SQL] = printable.SQL(result.SQL), c.Name
+				c.SQL = printable.SQL(result.SQL)
+				shownUnder[result.SQL] = c.Name
 			}
 			c.Observed, c.Expected = Differences(result)
 			for _, sample := range result.Samples {

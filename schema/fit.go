@@ -73,6 +73,9 @@ func widens(expected, actual Type) bool {
 	}
 }
 
+// significandBits says, by the width of a float, how many bits of a whole number it holds exactly.
+var significandBits = map[int]int{32: 24, 64: 53}
+
 func numberWidens(expected, actual Type) bool {
 	if expected.Kind == Float {
 		return actual.Kind == Float && actual.Bits > expected.Bits
@@ -84,7 +87,7 @@ func numberWidens(expected, actual Type) bool {
 	to, ok := actual.Grid()
 	switch {
 	case actual.Kind == Float:
-		exact := Power(2, map[int]int{32: 24, 64: 53}[actual.Bits])
+		exact := Power(2, significandBits[actual.Bits])
 		to = Grid{new(big.Rat).Neg(exact), exact, big.NewRat(1, 1)}
 	case !ok:
 		return actual.Kind == Decimal

@@ -39,7 +39,8 @@ func ParseRef(text string) (Ref, error) {
 		}
 		part := Part{Text: strings.ReplaceAll(match[1], `""`, `"`) + match[2] + match[3], Quoted: match[3] == ""}
 		parts = append(parts, part)
-		if rest = rest[len(match[0]):]; rest == "" {
+		rest = rest[len(match[0]):]
+		if rest == "" {
 			break
 		}
 		if rest[0] != '.' {

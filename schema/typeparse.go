@@ -12,8 +12,9 @@ import (
 const MaxTypeDepth = 32
 
 var (
-	typeToken = regexp.MustCompile("^\\s*('(?:[^'\\\\]|''|\\\\.)*'|\"(?:[^\"]|\"\")*\"|`[^`]*`|-?\\d+\\b|[\\pL\\pN_$]+|[()<>\\[\\],:=.])")
-	typeWord  = regexp.MustCompile("^[\\pL_\"`]")
+	typeToken       = regexp.MustCompile("^\\s*('(?:[^'\\\\]|''|\\\\.)*'|\"(?:[^\"]|\"\")*\"|`[^`]*`|-?\\d+\\b|[\\pL\\pN_$]+|[()<>\\[\\],:=.])")
+	typeWord        = regexp.MustCompile("^[\\pL_\"`]")
+	closingBrackets = map[string]string{"(": ")", "<": ">"}
 	// Each member of these may start with a name.
 	namedMembers = []string{"struct", "row", "tuple", "nested", "object", "union"}
 	// Only these words continue a type's name. Any other second word shows that the first one named a member.
@@ -45,7 +46,8 @@ type typeParser struct {
 func (p *typeParser) peek() string {
 	if p.end <= p.offset && p.offset < len(p.text) {
 		if match := typeToken.FindStringSubmatch(p.text[p.offset:]); match != nil {
-			p.ahead, p.end = match[1], p.offset+len(match[0])
+			p.ahead = match[1]
+			p.end = p.offset + len(match[0])
 		}
 	}
 	return p.ahead
@@ -53,7 +55,8 @@ func (p *typeParser) peek() string {
 
 func (p *typeParser) next() string {
 	token := p.peek()
-	p.offset, p.ahead = p.end, ""
+	p.offset = p.end
+	p.ahead = ""
 	return token
 }
 
@@ -78,7 +81,7 @@ func (p *typeParser) parse(depth int) (Type, error) {
 	if t.Name == "" {
 		return t, p.unexpected()
 	}
-	if closer, opens := map[string]string{"(": ")", "<": ">"}[p.peek()]; opens {
+	if closer, opens := closingBrackets[p.peek()]; opens {
 		p.next()
 		if err := p.arguments(&t, closer, depth); err != nil {
 			return t, err

@@ -112,8 +112,11 @@ func (v Vocabulary) resolve(t Type, fromCatalog bool) Type {
 		return inner
 	}
 	neutral := neutralTypes[meaning.Name]
-	t.Name, t.Variant = meaning.Name, meaning.Variant
-	t.Kind, t.Bits, t.Unsigned = neutral.kind, neutral.bits, neutral.unsigned
+	t.Name = meaning.Name
+	t.Variant = meaning.Variant
+	t.Kind = neutral.kind
+	t.Bits = neutral.bits
+	t.Unsigned = neutral.unsigned
 	if meaning.DropsParams {
 		t.LengthDropped = t.Kind == Text && len(t.Params) > 0
 		t.Params = nil

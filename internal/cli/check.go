@@ -85,9 +85,13 @@ func (f *checkFlags) prepare(cmd *cobra.Command, paths []string) (*pipeline.Run,
 	if err != nil {
 		return nil, err
 	}
-	request.Options.KeepGoing, request.Options.Samples, request.Options.Concurrency = f.keepGoing, f.samples, f.concurrency
+	request.Options.KeepGoing = f.keepGoing
+	request.Options.Samples = f.samples
+	request.Options.Concurrency = f.concurrency
 	request.Options.FailOn = plan.ParseSeverity(f.failOn)
-	request.AcceptBaseline, request.RequireContract, request.Retries = f.acceptBaseline, f.requireContract, f.retries
+	request.AcceptBaseline = f.acceptBaseline
+	request.RequireContract = f.requireContract
+	request.Retries = f.retries
 	request.Retrying = func(fault error, wait time.Duration) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "assay: %s; trying again in %s\n", report.Printable(fault.Error()), wait.Round(time.Second))
 	}
@@ -117,8 +121,9 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	// A cancelled run is still recorded. Trouble with the history stops no check, but is an error in the results.
-	keeping, recording := context.WithoutCancel(cmd.Context()), f.record || f.acceptBaseline
-	store, historyErr := f.openHistory(keeping, run, recording)
+	historyCtx := context.WithoutCancel(cmd.Context())
+	recording := f.record || f.acceptBaseline
+	store, historyErr := f.openHistory(historyCtx, run, recording)
 	if store != nil {
 		defer store.Close()
 	}
@@ -135,11 +140,11 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	result := plan.Run{Report: entry.Report}
 	if recording && store != nil {
-		result.ID, historyErr = store.Record(keeping, entry)
+		result.ID, historyErr = store.Record(historyCtx, entry)
 	}
 	var page report.Page
 	if f.format == htmlFormat && store != nil && historyErr == nil {
-		page.Trends, historyErr = store.Trends(keeping, result)
+		page.Trends, historyErr = store.Trends(historyCtx, result)
 	}
 	if historyErr != nil {
 		result.Report.Tables = append(result.Report.Tables, plan.Unchecked(plan.HistorySubject, "history", historyErr))

@@ -27,8 +27,8 @@ func (f *standardFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.skipUnsupported, "skip-unsupported", false, "list an ODCS rule that assay cannot run as skipped, and not as an error")
 }
 
-// settle is the outcome of a command that runs no check, given how many rules assay could not take in.
-func (f *standardFlags) settle(unsupported int) error {
+// judgeUnsupported is the outcome of a command that runs no check, given how many rules assay could not take in.
+func (f *standardFlags) judgeUnsupported(unsupported int) error {
 	if unsupported == 0 || f.skipUnsupported {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (f *contractFlags) load(paths []string) ([]*compiler.Spec, error) {
 	return assay.Loader{
 		Vars:            vars,
 		SkipUnsupported: f.skipUnsupported,
-		Warn:            func(warning contract.Problem) { tell(f.cmd, warning) },
+		Warn:            func(warning contract.Problem) { printProblems(f.cmd, warning) },
 		Unsupported:     func(rule contract.Problem) { f.unsupported = append(f.unsupported, rule) },
 	}.Load(paths...)
 }
@@ -82,11 +82,11 @@ func (f *contractFlags) load(paths []string) ([]*compiler.Spec, error) {
 func (f *contractFlags) reportUnsupported() error {
 	// A rule that belongs to no one table comes with each.
 	distinct, _ := errors.AsType[contract.Problems](f.unsupported.Err())
-	tell(f.cmd, distinct...)
-	return f.settle(len(distinct))
+	printProblems(f.cmd, distinct...)
+	return f.judgeUnsupported(len(distinct))
 }
 
-func tell(cmd *cobra.Command, problems ...contract.Problem) {
+func printProblems(cmd *cobra.Command, problems ...contract.Problem) {
 	for _, problem := range problems {
 		fmt.Fprintln(cmd.ErrOrStderr(), printable.Text(withoutCredentials(problem.String())))
 	}

@@ -20,6 +20,10 @@ type diffFlags struct {
 	format, dialect string
 }
 
+var diffWriters = map[string]func(io.Writer, []diff.Change) error{
+	textFormat: diff.Text, jsonFormat: diff.JSON, markdownFormat: diff.Markdown,
+}
+
 func newDiff() *cobra.Command {
 	f := diffFlags{format: "text"}
 	cmd := &cobra.Command{
@@ -47,7 +51,8 @@ func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
 		} else if err != nil {
 			return err
 		}
-		if sides[i] = (diff.Side{Folder: filepath.Dir(path), Specs: specs}); isFolder(path) {
+		sides[i] = diff.Side{Folder: filepath.Dir(path), Specs: specs}
+		if isFolder(path) {
 			sides[i].Folder = path
 		}
 	}
@@ -60,7 +65,7 @@ func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	changes := diff.Compare(sides[0], sides[1], dialect)
-	write := map[string]func(io.Writer, []diff.Change) error{"text": diff.Text, "json": diff.JSON, "markdown": diff.Markdown}[f.format]
+	write := diffWriters[f.format]
 	if err = write(cmd.OutOrStdout(), changes); err != nil {
 		err = incomplete(err)
 	} else {

@@ -49,7 +49,9 @@ func (f *draftFlags) paths(contracts []*draft.Contract) ([]string, error) {
 			stem, _, _ = strings.Cut(strings.TrimLeft(filepath.Base(c.File), ".*"), ".")
 		}
 		stem = unsafeInFileName().ReplaceAllString(strings.ReplaceAll(stem, `"`, ""), "_")
-		if stem = strings.Trim(strings.ToValidUTF8(stem[:min(len(stem), maxStem)], ""), "._"); stem == "" {
+		stem = strings.ToValidUTF8(stem[:min(len(stem), maxStem)], "")
+		stem = strings.Trim(stem, "._")
+		if stem == "" {
 			stem = "contract"
 		}
 		name := stem

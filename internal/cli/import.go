@@ -73,12 +73,12 @@ A rule that assay cannot run is listed on stderr and in a comment, and gives exi
 				}
 			}
 			sorted, _ := errors.AsType[contract.Problems](warnings.Err())
-			tell(cmd, sorted...)
+			printProblems(cmd, sorted...)
 			unsupported, err := output.writeImported(cmd, contracts, nil, &problems)
 			if err != nil {
 				return err
 			}
-			return standard.settle(unsupported)
+			return standard.judgeUnsupported(unsupported)
 		},
 	}
 	output.addTo(cmd)
@@ -88,7 +88,8 @@ A rule that assay cannot run is listed on stderr and in a comment, and gives exi
 
 // writeImported writes contracts if they are valid, lists what was left out, and counts the executable rules among that.
 func (f *draftFlags) writeImported(cmd *cobra.Command, contracts []*draft.Contract, omitted []draft.Omission, problems *contract.Problems) (int, error) {
-	if draft.Validate(contracts, problems); len(*problems) > 0 {
+	draft.Validate(contracts, problems)
+	if len(*problems) > 0 {
 		return 0, problems.Err()
 	}
 	err := errors.New("there is no column and no rule to make a contract of")
@@ -98,13 +99,15 @@ func (f *draftFlags) writeImported(cmd *cobra.Command, contracts []*draft.Contra
 	for _, c := range contracts {
 		omitted = append(omitted, c.Omitted...)
 	}
-	executable, told := 0, map[draft.Omission]bool{}
+	executable := 0
+	printed := map[draft.Omission]bool{}
 	for _, omission := range omitted {
-		if told[omission] {
+		if printed[omission] {
 			continue
 		}
-		told[omission] = true
-		if tell(cmd, omission.Problem()); omission.Executable {
+		printed[omission] = true
+		printProblems(cmd, omission.Problem())
+		if omission.Executable {
 			executable++
 		}
 	}

@@ -68,7 +68,8 @@ func (f *initFlags) run(cmd *cobra.Command, names []string) error {
 	for i, table := range tables {
 		var mistakes contract.Problems
 		contracts[i] = table.Contract
-		if table.Prepare(nil, &mistakes); len(mistakes) > 0 {
+		table.Prepare(nil, &mistakes)
+		if len(mistakes) > 0 {
 			problems.Add(contract.Position{File: table.String()}, "no contract can describe this: %s", mistakes[0].Message)
 		}
 	}

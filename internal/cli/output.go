@@ -49,13 +49,19 @@ func (f *outputFlags) validate() error {
 
 func (f *outputFlags) write(cmd *cobra.Command, result *plan.Report, page report.Page) error {
 	err := f.send(cmd, func(w io.Writer) error {
-		if f.format == textFormat {
+		switch f.format {
+		case jsonFormat:
+			return report.JSON(w, result)
+		case junitFormat:
+			return report.JUnit(w, result)
+		case markdownFormat:
+			return report.Markdown(w, result)
+		case htmlFormat:
+			return page.HTML(w, result)
+		default:
 			style, out := styled(w)
 			return style.Text(out, result)
 		}
-		return map[string]func(io.Writer, *plan.Report) error{
-			jsonFormat: report.JSON, junitFormat: report.JUnit, markdownFormat: report.Markdown, htmlFormat: page.HTML,
-		}[f.format](w, result)
 	})
 	if err != nil || f.output == "" {
 		return err

@@ -27,7 +27,8 @@ func startProgress(w io.Writer) *progress {
 
 func (p *progress) draw(w io.Writer) {
 	const clearLine = "\r\x1b[K"
-	started, ticker := time.Now(), time.NewTicker(250*time.Millisecond)
+	started := time.Now()
+	ticker := time.NewTicker(250 * time.Millisecond)
 	defer ticker.Stop()
 	for {
 		select {

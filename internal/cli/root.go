@@ -70,15 +70,15 @@ func Main() int {
 		code, err = exit.code, exit.cause
 	}
 	if err != nil {
-		complain(cmd, err)
+		printError(cmd, err)
 	}
 	return code
 }
 
-// complain writes one line for each mistake.
-func complain(cmd *cobra.Command, err error) {
+// printError writes one line for each mistake.
+func printError(cmd *cobra.Command, err error) {
 	if problems, ok := errors.AsType[contract.Problems](err); ok {
-		tell(cmd, problems...)
+		printProblems(cmd, problems...)
 		return
 	}
 	message := withoutCredentials(err.Error())

@@ -64,7 +64,8 @@ func (f *sqlFlags) run(cmd *cobra.Command, paths []string) error {
 		if err != nil {
 			return err
 		}
-		request.Review, request.Options.Plain = runner.Review(dialect), true
+		request.Review = runner.Review(dialect)
+		request.Options.Plain = true
 		header = "The plain plan for " + dialect.Name() + ": what `assay check --plain` runs, but for the names and types that it takes from the catalog."
 	}
 	run, err := pipeline.Prepare(request)

@@ -38,7 +38,9 @@ func (f *taskFlags) request(paths []string) (request pipeline.Request, err error
 		return request, errors.New("--timeout must be more than zero")
 	}
 	request = pipeline.Request{Source: f.source, Select: f.selected, Table: f.table, Since: f.since}
-	request.Options.Timeout, request.Options.Plain, request.Options.OnlyColumns = f.timeout, f.plain, f.only == "columns"
+	request.Options.Timeout = f.timeout
+	request.Options.Plain = f.plain
+	request.Options.OnlyColumns = f.only == "columns"
 	if request.Config, err = f.loadConfig(); err == nil {
 		request.Contracts, err = f.load(paths)
 	}

@@ -44,7 +44,8 @@ func decodeChannels(list contract.Node) []Channel {
 				continue
 			}
 			c := Channel{Kind: ChannelKind(key), Name: key, template: decodeTemplate(node)}
-			if seen[c.Kind]++; seen[c.Kind] > 1 {
+			seen[c.Kind]++
+			if seen[c.Kind] > 1 {
 				c.Name = fmt.Sprintf("%s#%d", key, seen[c.Kind])
 			}
 			if text := c.template.text; text != "" && !contract.Variable.MatchString(text) && parseWebURL(text) == nil {

@@ -94,8 +94,9 @@ func (c *Config) decode(fields contract.Fields) {
 		c.Retention = decodeRetention(retention)
 	}
 	if listen := fields.Get("listen").Text(); listen != "" {
-		if c.Listen = listen; ValidateListen(listen) != nil {
-			fields.Get("listen").Errorf("listen: %v", ValidateListen(listen))
+		c.Listen = listen
+		if err := ValidateListen(listen); err != nil {
+			fields.Get("listen").Errorf("listen: %v", err)
 		}
 	}
 	c.decodeSchedules(fields.Get("schedules"))

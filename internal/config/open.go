@@ -72,7 +72,8 @@ func (s *Sources) open(address string) (runner.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.byURL[address], s.identities[source] = source, s.identify(source, address)
+	s.byURL[address] = source
+	s.identities[source] = s.identify(source, address)
 	return source, nil
 }
 

@@ -41,7 +41,8 @@ func (t Template) Expand() (string, error) {
 	for _, span := range contract.Variable.FindAllStringIndex(t.text, -1) {
 		parts := wellFormed.FindStringSubmatch(t.text[span[0]:span[1]])
 		// A secret that was stored from a file often ends in a line break.
-		name, value := parts[1], strings.TrimRight(os.Getenv(parts[1]), "\r\n")
+		name := parts[1]
+		value := strings.TrimRight(os.Getenv(parts[1]), "\r\n")
 		if value == "" && parts[2] == "" {
 			return "", fmt.Errorf("%s: the environment variable %s is not set, or is empty", t.position, name)
 		}

@@ -43,12 +43,12 @@ type table struct {
 	// freshness and loadedAt are a source's. Later entries of freshness override earlier ones.
 	freshness []contract.Node
 	loadedAt  contract.Node
-	// absent says why there is no table to check, if there is none.
-	absent string
-	// written keeps a test and a constraint that say the same from giving two checks.
-	written map[string]bool
-	// keyed holds the columns of the primary key.
-	keyed map[string]bool
+	// whyNoTable says why there is no table to check, if there is none.
+	whyNoTable string
+	// hasRule keeps a test and a constraint that say the same from giving two checks.
+	hasRule map[string]bool
+	// inPrimaryKey holds the columns of the primary key.
+	inPrimaryKey map[string]bool
 }
 
 // Convert reads manifests, property files and folders of property files. modelSchema may be empty.
@@ -56,20 +56,22 @@ type table struct {
 func Convert(paths []string, modelSchema string, problems *contract.Problems) ([]*draft.Contract, []draft.Omission) {
 	p := &project{schema: modelSchema, problems: problems}
 	for _, path := range paths {
-		tables, mistakes := len(p.tables), len(*problems)
+		tablesBefore := len(p.tables)
+		problemsBefore := len(*problems)
 		if err := p.read(path); err != nil {
 			problems.Add(contract.Position{File: path}, "%v", err)
-		} else if tables == len(p.tables) && mistakes == len(*problems) {
+		} else if tablesBefore == len(p.tables) && problemsBefore == len(*problems) {
 			problems.Add(contract.Position{File: path}, "no dbt model, source, seed or snapshot found")
 		}
 	}
 	var contracts []*draft.Contract
 	for _, t := range p.tables {
-		if t.absent != "" {
-			p.omitted = append(p.omitted, draft.Omission{At: t.At, Name: t.names[0], Reason: t.absent, Executable: true})
+		if t.whyNoTable != "" {
+			p.omitted = append(p.omitted, draft.Omission{At: t.At, Name: t.names[0], Reason: t.whyNoTable, Executable: true})
 			continue
 		}
-		if p.convert(t); len(t.Columns)+len(t.Expect) > 0 {
+		p.convert(t)
+		if len(t.Columns)+len(t.Expect) > 0 {
 			contracts = append(contracts, t.Contract)
 		} else {
 			p.omitted = append(p.omitted, t.Omitted...)
@@ -131,22 +133,23 @@ const singularTest = "it is a singular test: put its query into a sql expectatio
 
 // add takes each setting from the first of the entries that has it. The last one is the model, seed or table itself.
 func (p *project) add(at contract.Position, entries []contract.Fields, name schema.Ref, names ...string) *table {
-	t := &table{Contract: &draft.Contract{At: at, Subject: draft.Subject{Table: name}}, names: names, written: map[string]bool{}, keyed: map[string]bool{}}
+	t := &table{Contract: &draft.Contract{At: at, Subject: draft.Subject{Table: name}}, names: names, hasRule: map[string]bool{}, inPrimaryKey: map[string]bool{}}
 	entry := entries[len(entries)-1]
 	t.Description = description(entry)
 	t.constraints = draft.Items(entry.Get("constraints"))
 	t.columnTypes = draft.Fields(firstSetting(entries, "column_types"))
 	enforced := draft.Fields(firstSetting(entries, "contract")).Get("enforced")
-	if t.Strict = isTrue(enforced); draft.Given(enforced) && !t.Strict && !isFalse(enforced) {
+	t.Strict = isTrue(enforced)
+	if draft.Given(enforced) && !t.Strict && !isFalse(enforced) {
 		t.omit(enforced.Position(), "contract", errors.New("enforced is neither true nor false"))
 	}
 	switch {
 	case draft.Text(firstSetting(entries, "materialized")) == "ephemeral":
-		t.absent = "an ephemeral model has no table"
+		t.whyNoTable = "an ephemeral model has no table"
 	case isFalse(firstSetting(entries, "enabled")):
-		t.absent = "it is disabled"
+		t.whyNoTable = "it is disabled"
 	case hasJinja(name.String()):
-		t.absent = needsJinja
+		t.whyNoTable = needsJinja
 	}
 	p.tables = append(p.tables, t)
 	return t
@@ -162,7 +165,8 @@ func setting(entry contract.Fields, key string) contract.Node {
 
 func firstSetting(entries []contract.Fields, key string) (node contract.Node) {
 	for _, entry := range entries {
-		if node = setting(entry, key); node.Present() {
+		node = setting(entry, key)
+		if node.Present() {
 			break
 		}
 	}
@@ -238,8 +242,8 @@ func (p *project) resolve(text string) (schema.Ref, error) {
 	name, isCall := target(text)
 	source, isSource := strings.CutPrefix(name, "source ")
 	switch t := p.find(name); {
-	case t != nil && t.absent != "":
-		return schema.Ref{}, fmt.Errorf("it points to %s, and %s", name, t.absent)
+	case t != nil && t.whyNoTable != "":
+		return schema.Ref{}, fmt.Errorf("it points to %s, and %s", name, t.whyNoTable)
 	case t != nil:
 		return t.Table, nil
 	case isSource && isCall:

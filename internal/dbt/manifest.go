@@ -34,7 +34,9 @@ func (p *project) readManifest(path string) error {
 	}
 	maps.Copy(manifest.Nodes, manifest.Sources)
 	var tests []contract.Fields
-	first, models, databases := len(p.tables), 0, map[schema.Part]int{}
+	first := len(p.tables)
+	models := 0
+	modelsIn := map[schema.Part]int{}
 	for _, id := range slices.Sorted(maps.Keys(manifest.Nodes)) {
 		decoder := json.NewDecoder(bytes.NewReader(manifest.Nodes[id]))
 		decoder.UseNumber()
@@ -44,8 +46,10 @@ func (p *project) readManifest(path string) error {
 		}
 		switch node := contract.NewNode(value, path, p.problems).AnyFields(); draft.Text(node.Get("resource_type")) {
 		case "model", "seed", "snapshot", "source":
-			if t := p.readRelation(id, node); draft.Text(node.Get("resource_type")) == "model" {
-				databases[t.Table.Catalog], models = databases[t.Table.Catalog]+1, models+1
+			t := p.readRelation(id, node)
+			if draft.Text(node.Get("resource_type")) == "model" {
+				modelsIn[t.Table.Catalog]++
+				models++
 			}
 		case "test":
 			tests = append(tests, node)
@@ -53,7 +57,7 @@ func (p *project) readManifest(path string) error {
 	}
 	// Most models lie in the target's database. Leaving that one out lets the contracts serve other targets too.
 	for _, t := range p.tables[first:] {
-		if 2*databases[t.Table.Catalog] > models {
+		if 2*modelsIn[t.Table.Catalog] > models {
 			t.Table.Catalog = schema.Part{}
 		}
 	}
@@ -76,7 +80,11 @@ func readJSON(decoder *json.Decoder) (*yaml.Node, error) {
 	case string:
 		node.Tag = "!!str"
 	case json.Delim:
-		for node = (&yaml.Node{Kind: map[json.Delim]yaml.Kind{'{': yaml.MappingNode, '[': yaml.SequenceNode}[token]}); decoder.More(); {
+		node = &yaml.Node{Kind: yaml.SequenceNode}
+		if token == '{' {
+			node.Kind = yaml.MappingNode
+		}
+		for decoder.More() {
 			child, err := readJSON(decoder)
 			if err != nil {
 				return nil, err
@@ -107,7 +115,8 @@ func (p *project) readRelation(id string, node contract.Fields) *table {
 	for _, name := range columns.Keys() {
 		t.columns = append(t.columns, columns.Get(name).AnyFields())
 	}
-	if t.loadedAt = node.Get("loaded_at_field"); node.Get("freshness").Present() {
+	t.loadedAt = node.Get("loaded_at_field")
+	if node.Get("freshness").Present() {
 		t.freshness = []contract.Node{node.Get("freshness")}
 	}
 	return t

@@ -88,10 +88,11 @@ func (p *project) readSourceTable(source, entry contract.Fields) {
 	ref := tableName(draft.Text(source.Get("database")), cmp.Or(draft.Text(source.Get("schema")), sourceName), cmp.Or(draft.Text(entry.Get("identifier")), name))
 	t := p.add(entry.Node.Position(), []contract.Fields{entry}, ref, "source "+sourceName+"."+name)
 	if isFalse(setting(source, "enabled")) {
-		t.absent = "it is disabled"
+		t.whyNoTable = "it is disabled"
 	}
 	t.freshness = []contract.Node{setting(source, "freshness"), setting(entry, "freshness")}
-	if t.loadedAt = setting(entry, "loaded_at_field"); !t.loadedAt.Present() {
+	t.loadedAt = setting(entry, "loaded_at_field")
+	if !t.loadedAt.Present() {
 		t.loadedAt = setting(source, "loaded_at_field")
 	}
 	t.readDetail(entry, mappings(entry.Get("columns")))
@@ -123,17 +124,23 @@ func (t *table) readTests(owner contract.Fields, column string) {
 	}
 	for _, node := range slices.Concat(draft.Items(owner.Get("tests")), draft.Items(owner.Get("data_tests"))) {
 		read := test{at: node.Position(), column: column}
-		if !node.IsMapping() {
+		if node.IsMapping() {
+			read.config = node.AnyFields()
+		}
+		switch keys := read.config.Keys(); {
+		case !node.IsMapping():
 			read.kind = node.Text()
-		} else if read.config = node.AnyFields(); read.config.Get("test_name").Present() {
+		case read.config.Get("test_name").Present():
 			read.kind = read.config.Get("test_name").Text()
-		} else if keys := read.config.Keys(); len(keys) == 1 {
-			read.kind, read.config = keys[0], draft.Fields(read.config.Get(keys[0]))
-		} else {
+		case len(keys) == 1:
+			read.kind = keys[0]
+			read.config = draft.Fields(read.config.Get(keys[0]))
+		default:
 			node.Errorf("a test has one key, its name: indent its arguments under that")
 			continue
 		}
-		if read.arguments = read.config; read.config.Get("arguments").Present() {
+		read.arguments = read.config
+		if read.config.Get("arguments").Present() {
 			read.arguments = draft.Fields(read.config.Get("arguments"))
 		}
 		read.name = draft.Text(read.config.Get("name"))

@@ -100,8 +100,8 @@ func (t *table) convertColumns() {
 // isNew is false for a rule that the table already has.
 func (t *table) isNew(parts ...string) bool {
 	key := strings.Join(parts, "\x00")
-	seen := t.written[key]
-	t.written[key] = true
+	seen := t.hasRule[key]
+	t.hasRule[key] = true
 	return !seen
 }
 
@@ -109,8 +109,10 @@ var foreignKey = regexp.MustCompile(`(?s)^\s*(.+?)\s*\(([^()]+)\)\s*$`)
 
 // convertConstraint gives a rule about the data, since most warehouses accept constraints without enforcing them.
 func (p *project) convertConstraint(t *table, node contract.Node, written []string) {
-	fields, at := node.AnyFields(), node.Position()
-	kind, expression := fields.Require("type").Text(), draft.SQL(fields.Get("expression"))
+	fields := node.AnyFields()
+	at := node.Position()
+	kind := fields.Require("type").Text()
+	expression := draft.SQL(fields.Get("expression"))
 	columns, err := columnNames(written...)
 	switch {
 	case kind == "check" && (expression == "" || hasJinja(expression)):
@@ -131,7 +133,7 @@ func (p *project) convertConstraint(t *table, node contract.Node, written []stri
 	case t.isNew(append([]string{kind}, columns...)...):
 		t.Add(at).Names(kind, columns...)
 		for _, name := range columns {
-			t.keyed[name] = t.keyed[name] || kind == "primary_key"
+			t.inPrimaryKey[name] = t.inPrimaryKey[name] || kind == "primary_key"
 		}
 	}
 	if err != nil {
@@ -190,8 +192,10 @@ func (t *table) convertFreshness() error {
 	return nil
 }
 
+var periodUnits = map[string]string{"second": "s", "minute": "m", "hour": "h", "day": "d", "week": "w"}
+
 func duration(count, period string) (string, error) {
-	unit, known := map[string]string{"second": "s", "minute": "m", "hour": "h", "day": "d", "week": "w"}[strings.ToLower(period)]
+	unit, known := periodUnits[strings.ToLower(period)]
 	if _, err := contract.ParseDuration(count + unit); err != nil || !known {
 		return "", fmt.Errorf("%q is not a fixed length of time", count+" "+period)
 	}

@@ -43,8 +43,8 @@ const notArguments = "model column_name name test_name description config argume
 
 var settingKeys = []string{"where", "severity", "error_if", "warn_if", "enabled"}
 
-// use is a test that is being converted.
-type use struct {
+// conversion is a test that is being converted.
+type conversion struct {
 	test
 	*project
 	table *table
@@ -66,13 +66,13 @@ func (p *project) convertTest(t *table, source test) error {
 	if err := source.checkArguments(how.arguments); err != nil {
 		return err
 	}
-	u := use{test: source, project: p, table: t}
+	c := conversion{test: source, project: p, table: t}
 	if how.onColumn {
 		names, err := columnNames(source.column)
 		if err != nil {
 			return err
 		}
-		u.columnName = names[0]
+		c.columnName = names[0]
 	}
 	levels, err := source.levels(how.countsRows)
 	if err != nil {
@@ -80,15 +80,16 @@ func (p *project) convertTest(t *table, source test) error {
 	}
 	for _, level := range levels {
 		plain := source.name == "" && source.setting("where") == "" && level == threshold{}
-		if plain && (source.kind == "unique" || source.kind == "not_null") && !t.isNew(source.kind, u.columnName) {
+		if plain && (source.kind == "unique" || source.kind == "not_null") && !t.isNew(source.kind, c.columnName) {
 			continue
 		}
-		u.conditions = []string{source.setting("where")}
-		entry, err := how.write(&u)
+		c.conditions = []string{source.setting("where")}
+		entry, err := how.write(&c)
 		if err != nil {
 			return err
 		}
-		if entry.Text("name", t.Claim(source.name)).Text("where", allOf(u.conditions)); level.rows > 0 {
+		entry.Text("name", t.Claim(source.name)).Text("where", allOf(c.conditions))
+		if level.rows > 0 {
 			entry.Word("tolerance", strconv.Itoa(level.rows))
 		}
 		if level.advisory {
@@ -180,7 +181,8 @@ func (t test) allowed(key string, countsRows bool) (int, error) {
 	match := comparison.FindStringSubmatch(strings.ReplaceAll(written, " ", ""))
 	rows := -1
 	if match != nil {
-		if rows, _ = strconv.Atoi(match[2]); match[1] == ">=" {
+		rows, _ = strconv.Atoi(match[2])
+		if match[1] == ">=" {
 			rows--
 		}
 	}

@@ -14,7 +14,12 @@ func Breaks(changes []Change) bool {
 	return slices.ContainsFunc(changes, func(c Change) bool { return c.Breaking })
 }
 
-func (c Change) verdict() string { return map[bool]string{true: "breaking", false: "safe"}[c.Breaking] }
+func (c Change) verdict() string {
+	if c.Breaking {
+		return "breaking"
+	}
+	return "safe"
+}
 
 func summary(changes []Change) string {
 	if len(changes) == 0 {

@@ -52,7 +52,10 @@ type Omission struct {
 
 // Problem words the omission as a message with a position.
 func (o Omission) Problem() contract.Problem {
-	verdict := map[bool]string{true: "not converted", false: "skipped"}[o.Executable]
+	verdict := "skipped"
+	if o.Executable {
+		verdict = "not converted"
+	}
 	return contract.Problem{Position: o.At, Message: OneLine(fmt.Sprintf("%s: %s: %s", verdict, o.Name, o.Reason))}
 }
 

@@ -27,7 +27,7 @@ type Keeper struct {
 	failing atomic.Bool
 
 	mutex sync.Mutex
-	claim claim
+	lock  keeperLock
 	known snapshot
 	// lost lasts from the loss of the file until a run is recorded.
 	lost bool
@@ -42,7 +42,7 @@ func Keep(ctx context.Context, path string) (*Keeper, error) {
 	defer store.Close()
 	k := &Keeper{path: path}
 	// Other trouble with the lock, such as a read-only folder, is reported by each run.
-	if err := k.claim.renew(path); errors.Is(err, ErrInUse) {
+	if err := k.lock.renew(path); errors.Is(err, ErrInUse) {
 		return nil, errors.Join(store.failure("lock", err), k.Close())
 	}
 	if err := k.known.take(ctx, store); err != nil {
@@ -55,7 +55,7 @@ func Keep(ctx context.Context, path string) (*Keeper, error) {
 func (k *Keeper) Close() error {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	return k.claim.release()
+	return k.lock.release()
 }
 
 // Open returns the history as it is now, for the caller to read and close.
@@ -137,7 +137,7 @@ func (k *Keeper) open(ctx context.Context) (*Store, error) {
 
 // catchUp deals with what has become of the file since it was last open.
 func (k *Keeper) catchUp(ctx context.Context, store *Store) error {
-	if err := k.claim.renew(k.path); err != nil {
+	if err := k.lock.renew(k.path); err != nil {
 		return store.failure("lock", err)
 	}
 	intact, err := k.known.isIn(ctx, store)

@@ -13,15 +13,15 @@ import (
 // ErrInUse means that another process keeps the history.
 var ErrInUse = errors.New("another assay serve is using it: stop that one, or set another history in assay.yaml")
 
-// claim is one process's hold on a history. The system ends it with the process, so none is ever stale.
-type claim struct {
+// keeperLock is one process's hold on a history. The system ends it with the process, so none is ever stale.
+type keeperLock struct {
 	// beside lies next to the history, where other containers and machines see it too. local lies in the
 	// temporary folder, where it outlasts the history's own.
 	beside, local fileLock
 }
 
 // renew takes the locks, or takes them again if their files are gone. The history must exist.
-func (c *claim) renew(path string) error {
+func (k *keeperLock) renew(path string) error {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -31,18 +31,18 @@ func (c *claim) renew(path string) error {
 		return err
 	}
 	// A container may have no temporary folder to write to.
-	err = c.local.take(filepath.Join(os.TempDir(), fmt.Sprintf("assay-%x.lock", sha256.Sum256([]byte(target)))))
+	err = k.local.take(filepath.Join(os.TempDir(), fmt.Sprintf("assay-%x.lock", sha256.Sum256([]byte(target)))))
 	if errors.Is(err, ErrInUse) {
 		return err
 	}
-	return c.beside.take(target + ".lock")
+	return k.beside.take(target + ".lock")
 }
 
-func (c *claim) release() error {
-	if c.local.held != nil {
-		_ = os.Remove(c.local.held.Path()) // only for tidiness
+func (k *keeperLock) release() error {
+	if k.local.held != nil {
+		_ = os.Remove(k.local.held.Path()) // only for tidiness
 	}
-	return errors.Join(c.beside.release(), c.local.release())
+	return errors.Join(k.beside.release(), k.local.release())
 }
 
 type fileLock struct{ held *flock.Flock }

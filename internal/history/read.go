@@ -97,12 +97,12 @@ func tableNames(ctx context.Context, q querier, matches func(string) bool) (sql.
 func readTables(ctx context.Context, q querier, run int64, names sql.NullString) ([]plan.TableReport, error) {
 	var (
 		tables           []plan.TableReport
-		id, last         int64
+		id, lastID       int64
 		table            plan.TableReport
 		window           plan.Window
 		r                plan.Result
 		status, severity string
-		ran, offered     int64
+		sqlID, rowsSQLID int64
 	)
 	statements, err := readStatements(ctx, q, run)
 	if err != nil {
@@ -116,21 +116,26 @@ func readTables(ctx context.Context, q querier, run int64, names sql.NullString)
 		[]any{run, names},
 		[]any{
 			&id, &table.Table, &table.Source, &table.Contract, &window.Column, &window.Since, &window.Reason,
-			&r.Name, &r.Kind, &status, &severity, (*storedFields)(&r.Observed), (*storedFields)(&r.Expected), &r.Reason, &ran, &offered,
+			&r.Name, &r.Kind, &status, &severity, (*storedFields)(&r.Observed), (*storedFields)(&r.Expected), &r.Reason, &sqlID, &rowsSQLID,
 		},
 		func() error {
-			if id != last {
-				if table.Window = nil; window.Column != "" {
+			if id != lastID {
+				table.Window = nil
+				if window.Column != "" {
 					table.Window = new(window)
 				}
-				tables, last = append(tables, table), id
+				tables = append(tables, table)
+				lastID = id
 			}
 			switch current := &tables[len(tables)-1]; status {
 			case "":
 			case skipStatus:
 				current.Skipped = append(current.Skipped, plan.Skip{Name: r.Name, Reason: r.Reason})
 			default:
-				r.Status, r.Severity, r.SQL, r.RowsSQL = statusOf(status), plan.ParseSeverity(severity), statements[ran], statements[offered]
+				r.Status = statusOf(status)
+				r.Severity = plan.ParseSeverity(severity)
+				r.SQL = statements[sqlID]
+				r.RowsSQL = statements[rowsSQLID]
 				current.Results = append(current.Results, r)
 			}
 			return nil
@@ -153,7 +158,14 @@ func readStatements(ctx context.Context, q querier, run int64) (map[int64]string
 }
 
 func statusOf(text string) plan.Status {
-	return map[string]plan.Status{plan.Pass.String(): plan.Pass, plan.Fail.String(): plan.Fail}[text]
+	switch text {
+	case plan.Pass.String():
+		return plan.Pass
+	case plan.Fail.String():
+		return plan.Fail
+	default:
+		return plan.Error
+	}
 }
 
 // trendLength is the number of runs that a chart or a strip shows.
@@ -162,7 +174,8 @@ const trendLength = 30
 // Trends returns what the run, and those of its schedule before it, found of its tables. A run with no ID is
 // compared with the latest ones, and is not itself among the points.
 func (s *Store) Trends(ctx context.Context, run plan.Run) (plan.Trends, error) {
-	trends, done := plan.Trends{}, map[plan.Series]bool{}
+	trends := plan.Trends{}
+	done := map[plan.Series]bool{}
 	for _, table := range run.Report.Tables {
 		series := plan.Series{Source: table.Source, Table: table.Table}
 		if done[series] {

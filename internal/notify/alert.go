@@ -91,12 +91,15 @@ func (a Alert) body(kind config.ChannelKind) ([]byte, error) {
 
 // compare keeps a standing only for the tables that do not pass.
 func compare(before history.Standings, result *plan.Report) (history.Standings, []Change) {
-	tables, after, changes := report.ByTable(result), history.Standings{}, []Change{}
-	before = handOver(before, tables)
-	seen, partial := map[plan.TableID]bool{}, false
+	tables := report.ByTable(result)
+	after := history.Standings{}
+	changes := []Change{}
+	before = carryOver(before, tables)
+	seen := map[plan.TableID]bool{}
+	partial := false
 	for _, table := range tables {
 		seen[table.TableID] = true
-		partial = partial || table.Outcome == plan.Incomplete && pipeline.IsStandIn(table.Name)
+		partial = partial || table.Outcome == plan.Incomplete && pipeline.IsPlaceholder(table.Name)
 		if table.Outcome != plan.Passed {
 			after[table.TableID] = table.Outcome
 		}
@@ -106,17 +109,17 @@ func compare(before history.Standings, result *plan.Report) (history.Standings, 
 	}
 	for _, id := range inOrder(before) {
 		gone := Change{Table: id.Name, Event: Removed, Issues: []Issue{}}
-		switch standIn := pipeline.IsStandIn(id.Name); {
+		switch placeholder := pipeline.IsPlaceholder(id.Name); {
 		case seen[id]:
 			continue
 		case id.Name == plan.HistorySubject:
 			changes = append(changes, Change{Table: id.Name, Event: Recovered, Issues: []Issue{}})
 			continue
-		case partial && (!standIn || seen[plan.TableID{Name: plan.ContractsSubject}]):
+		case partial && (!placeholder || seen[plan.TableID{Name: plan.ContractsSubject}]):
 			// The run could not tell which tables there are.
 			after[id] = before[id]
 			continue
-		case standIn && before[id] == plan.Incomplete:
+		case placeholder && before[id] == plan.Incomplete:
 			gone.Event = Recovered
 		}
 		if slices.ContainsFunc(tables, func(table report.Table) bool { return table.Source != "" && table.Source != id.Source }) {
@@ -127,24 +130,24 @@ func compare(before history.Standings, result *plan.Report) (history.Standings, 
 	return after, changes
 }
 
-// handOver lets a table keep its standing when its source cannot be opened, and so has no address, or can be again.
+// carryOver lets a table keep its standing when its source cannot be opened, and so has no address, or can be again.
 // So does one that fails just as before under another address.
-func handOver(before history.Standings, tables []report.Table) history.Standings {
+func carryOver(before history.Standings, tables []report.Table) history.Standings {
 	standings := maps.Clone(before)
 	for _, id := range inOrder(before) {
 		if slices.ContainsFunc(tables, func(table report.Table) bool { return table.TableID == id }) {
 			continue
 		}
-		var heir *report.Table
+		var successor *report.Table
 		for i, table := range tables {
 			_, taken := standings[table.TableID]
 			same := table.Source == "" || id.Source == "" || table.Outcome == before[id]
-			if table.Name == id.Name && same && !taken && (heir == nil || heir.Outcome == plan.Passed) {
-				heir = &tables[i]
+			if table.Name == id.Name && same && !taken && (successor == nil || successor.Outcome == plan.Passed) {
+				successor = &tables[i]
 			}
 		}
-		if heir != nil {
-			standings[heir.TableID] = before[id]
+		if successor != nil {
+			standings[successor.TableID] = before[id]
 			delete(standings, id)
 		}
 	}
@@ -157,9 +160,10 @@ func inOrder(standings history.Standings) []plan.TableID {
 	})
 }
 
+var outcomeEvents = map[plan.Outcome]Event{plan.Passed: Recovered, plan.Failed: Failing, plan.Incomplete: Unchecked}
+
 func changeOf(result *plan.Report, table report.Table) Change {
-	event := map[plan.Outcome]Event{plan.Passed: Recovered, plan.Failed: Failing, plan.Incomplete: Unchecked}[table.Outcome]
-	change := Change{Table: table.Name, Event: event, Counts: report.Count(result, table.Reports...), Issues: []Issue{}}
+	change := Change{Table: table.Name, Event: outcomeEvents[table.Outcome], Counts: report.Count(result, table.Reports...), Issues: []Issue{}}
 	if table.Title != table.Name {
 		change.Source = table.Source
 	}

@@ -67,11 +67,13 @@ func (c *converter) read(node contract.Node, keys keySet) fields {
 	for _, entry := range keys.list() {
 		written, current, older := strings.Cut(entry, "=")
 		if !older {
-			current, known = written, append(known, written)
+			current = written
+			known = append(known, written)
 		}
 		spellings[simplified(written)] = current
 	}
-	written, f := draft.Fields(node), fields{node, map[string]contract.Node{}}
+	written := draft.Fields(node)
+	f := fields{node, map[string]contract.Node{}}
 	for _, key := range written.Keys() {
 		current := spellings[simplified(key)]
 		switch {
@@ -81,7 +83,7 @@ func (c *converter) read(node contract.Node, keys keySet) fields {
 		case current != key && (slices.Contains(written.Keys(), current) || f.has(current)):
 			c.warn(written.Key(key), "%q is ignored, since %q is given too", key, current)
 			if kept := cmp.Or(written.Get(current).YAML(), f.get(current).YAML()); holdsRule(current) && !sameScalar(kept, written.Get(key).YAML()) {
-				c.lose(written.Key(key), key, fmt.Sprintf("%q is given too", current))
+				c.omit(written.Key(key), key, fmt.Sprintf("%q is given too", current))
 			}
 			continue
 		case current != key:
@@ -90,7 +92,7 @@ func (c *converter) read(node contract.Node, keys keySet) fields {
 		if draft.Given(written.Get(key)) {
 			f.values[current] = written.Get(key)
 		} else if strings.HasPrefix(current, "must") {
-			c.lose(written.Key(key), key, "it has no value")
+			c.omit(written.Key(key), key, "it has no value")
 		}
 	}
 	return f
@@ -98,7 +100,8 @@ func (c *converter) read(node contract.Node, keys keySet) fields {
 
 // judgeUnknown reads past a key only if nothing that is checked can depend on it.
 func (c *converter) judgeUnknown(written contract.Fields, key string, keys keySet, known []string) {
-	at, hint := written.Key(key), suggest.Hint(key, known)
+	at := written.Key(key)
+	hint := suggest.Hint(key, known)
 	near, _ := suggest.Nearest(key, known)
 	// A short key resembles too many others for more than a slip to count.
 	steers := steeringKeys.has(near) || keys == serverKeys && locatingKeys.has(near) && (len(near) > len("path") || suggest.IsSlip(key, near))
@@ -110,7 +113,7 @@ func (c *converter) judgeUnknown(written contract.Fields, key string, keys keySe
 	switch {
 	case keys == serverKeys:
 	case holdsRule(near), holdsRule(simplified(key)), resemblesRule(key), keys == optionKeys, keys == propertyKeys && key == "type":
-		c.lose(at, key, "the standard has no such key here"+cmp.Or(homeOf(key), hint))
+		c.omit(at, key, "the standard has no such key here"+cmp.Or(placementHint(key), hint))
 	}
 }
 
@@ -123,7 +126,7 @@ func resemblesRule(key string) bool {
 	return ok && (len(near) > shortWord || simplified(near) == simplified(key))
 }
 
-func homeOf(key string) string {
+func placementHint(key string) string {
 	if optionKeys.has(key) && key != "required" {
 		return " (it belongs in a property's logicalTypeOptions)"
 	}
@@ -134,16 +137,16 @@ func sameScalar(a, b *yaml.Node) bool {
 	return a.Kind == yaml.ScalarNode && b.Kind == yaml.ScalarNode && a.Value == b.Value
 }
 
-// lose records a rule that cannot run. Convert gives it to the object that was being read.
-func (c *converter) lose(at contract.Node, name, reason string) {
-	c.lost = append(c.lost, draft.Omission{At: at.Position(), Name: name, Reason: reason, Executable: true})
+// omit records a rule that cannot run. Convert gives it to the object that was being read.
+func (c *converter) omit(at contract.Node, name, reason string) {
+	c.omitted = append(c.omitted, draft.Omission{At: at.Position(), Name: name, Reason: reason, Executable: true})
 }
 
-// takeLost returns the rules lost since it was last called.
-func (c *converter) takeLost() []draft.Omission {
-	lost := c.lost
-	c.lost = nil
-	return lost
+// takeOmitted returns the rules omitted since it was last called.
+func (c *converter) takeOmitted() []draft.Omission {
+	omitted := c.omitted
+	c.omitted = nil
+	return omitted
 }
 
 // simplified lets primary_key and PrimaryKey stand for primaryKey.

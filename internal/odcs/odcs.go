@@ -28,7 +28,7 @@ type converter struct {
 	warnings *contract.Problems
 	server   server
 	objects  []*object
-	lost     []draft.Omission
+	omitted  []draft.Omission
 }
 
 // object is an entry of `schema`, and the contract that it becomes.
@@ -55,10 +55,12 @@ func Convert(document contract.Node, serverName string, warnings *contract.Probl
 		c.warn(top.get("apiVersion"), "apiVersion %s is read as version 3", version)
 	}
 	c.server = c.chooseServer(top.get("servers"), serverName)
-	entries, ownerless := draft.Items(top.get("schema")), c.takeLost()
+	entries := draft.Items(top.get("schema"))
+	ownerless := c.takeOmitted()
 	for _, entry := range entries {
 		o := c.declare(entry)
-		c.objects, o.Omitted = append(c.objects, o), c.takeLost()
+		c.objects = append(c.objects, o)
+		o.Omitted = c.takeOmitted()
 	}
 	if len(entries) > 1 && c.server.path != "" && !objectPlaceholder.MatchString(c.server.path) {
 		top.get("servers").Errorf("one path cannot hold %d objects: put {object} where their names stand in it", len(entries))
@@ -66,7 +68,7 @@ func Convert(document contract.Node, serverName string, warnings *contract.Probl
 	// References may point forward, so every name is known before any rule is read.
 	for _, o := range slices.Clone(c.objects) {
 		c.convertObject(o)
-		o.Omitted = append(o.Omitted, c.takeLost()...)
+		o.Omitted = append(o.Omitted, c.takeOmitted()...)
 	}
 	c.convertServiceLevels(top)
 	if len(c.objects) == 0 {
@@ -74,12 +76,12 @@ func Convert(document contract.Node, serverName string, warnings *contract.Probl
 		return nil
 	}
 	for _, rule := range draft.Items(top.get("quality")) {
-		c.lose(rule, "quality", "the rule belongs to no table: move it under an entry of schema")
+		c.omit(rule, "quality", "the rule belongs to no table: move it under an entry of schema")
 	}
 	contracts := make([]*draft.Contract, len(c.objects))
 	for i, o := range c.objects {
 		// A rule of no known table may be any table's, and a run may select just that one.
-		o.Omitted = slices.Concat(o.Omitted, ownerless, c.lost)
+		o.Omitted = slices.Concat(o.Omitted, ownerless, c.omitted)
 		contracts[i] = o.Contract
 	}
 	return contracts
@@ -92,7 +94,8 @@ func (c *converter) warn(at contract.Node, format string, args ...any) {
 func (c *converter) element(node contract.Node, keys keySet) element {
 	e := element{fields: c.read(node, keys)}
 	e.id, e.name = e.text("id"), e.text("name")
-	if e.physical = cmp.Or(e.text("physicalName"), e.name); e.physical == "" && node.IsMapping() {
+	e.physical = cmp.Or(e.text("physicalName"), e.name)
+	if e.physical == "" && node.IsMapping() {
 		node.Errorf(`this entry needs "name"`)
 	}
 	return e
@@ -167,10 +170,18 @@ func (c *converter) object(name string) *object {
 	return find(c.objects, name, func(o *object) element { return o.element })
 }
 
+// find looks among the names first, then the ids, and then the physical names.
 func find[T any](all []*T, name string, elementOf func(*T) element) *T {
-	for which := range 3 {
+	if name == "" {
+		return nil
+	}
+	for _, matches := range []func(element) bool{
+		func(e element) bool { return e.name == name },
+		func(e element) bool { return e.id == name },
+		func(e element) bool { return e.physical == name },
+	} {
 		for _, candidate := range all {
-			if e := elementOf(candidate); name != "" && name == [...]string{e.name, e.id, e.physical}[which] {
+			if matches(elementOf(candidate)) {
 				return candidate
 			}
 		}

@@ -27,7 +27,8 @@ func (r rule) operators() []operator {
 		if !node.Present() {
 			continue
 		}
-		op, exclusive := operator{outside: strings.HasPrefix(key, "mustNot")}, strings.HasSuffix(key, "Than")
+		op := operator{outside: strings.HasPrefix(key, "mustNot")}
+		exclusive := strings.HasSuffix(key, "Than")
 		switch {
 		case strings.HasSuffix(key, "Between"):
 			ends := node.List()
@@ -48,7 +49,8 @@ func (r rule) operators() []operator {
 	}
 	// A lower and an upper limit make one check.
 	if len(all) == 2 && all[0].Upper == nil && all[1].Lower == nil {
-		all[0].Upper, all = all[1].Upper, all[:1]
+		all[0].Upper = all[1].Upper
+		all = all[:1]
 	}
 	return all
 }
@@ -60,7 +62,8 @@ func (r rule) bound(node contract.Node, exclusive bool) *plan.Bound {
 	}
 	value, ok := plan.ParseNumber(strings.ReplaceAll(text, "_", ""))
 	if !ok {
-		if value = new(big.Rat); text != "" {
+		value = new(big.Rat)
+		if text != "" {
 			node.Errorf("a rule can be compared only with a number, not with %q", text)
 		}
 	}
@@ -69,11 +72,17 @@ func (r rule) bound(node contract.Node, exclusive bool) *plan.Bound {
 
 // addTo writes the operator as an expectation's bounds.
 func (op operator) addTo(m draft.Mapping) draft.Mapping {
-	for i, bound := range []*plan.Bound{op.Lower, op.Upper} {
-		if bound != nil {
-			m.Word(map[bool][2]string{false: {"min", "max"}, true: {"above", "below"}}[bound.Exclusive][i], plan.FormatNumber(bound.Value))
+	add := func(bound *plan.Bound, inclusiveKey, exclusiveKey string) {
+		switch {
+		case bound == nil:
+		case bound.Exclusive:
+			m.Word(exclusiveKey, plan.FormatNumber(bound.Value))
+		default:
+			m.Word(inclusiveKey, plan.FormatNumber(bound.Value))
 		}
 	}
+	add(op.Lower, "min", "above")
+	add(op.Upper, "max", "below")
 	if op.outside {
 		m.Word("outside", "true")
 	}

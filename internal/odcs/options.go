@@ -97,36 +97,51 @@ func convertMultipleOf(o *object, p *property, declared schema.Type) {
 	o.Add(node.Position()).Nest("sql", draft.Block(node.Position()).Text("query", query).Text("column", p.physical)).Text("name", o.Claim(p.label("multipleOf")))
 }
 
+// boundKey is what the standard and a contract each call one kind of bound.
+type boundKey struct{ option, key string }
+
+var rangeSides = []struct{ inclusive, exclusive boundKey }{
+	{boundKey{"minimum", "min"}, boundKey{"exclusiveMinimum", "above"}},
+	{boundKey{"maximum", "max"}, boundKey{"exclusiveMaximum", "below"}},
+}
+
 func (c *converter) convertRange(o *object, p *property) {
 	options := p.options
-	rule, bounded := draft.Flow(options.node.Position()).Text("column", p.physical), false
-	for _, side := range [][4]string{{"minimum", "min", "exclusiveMinimum", "above"}, {"maximum", "max", "exclusiveMaximum", "below"}} {
-		inclusive, exclusive := options.text(side[0]), options.text(side[2])
+	at := options.node.Position()
+	isUsable := func(kind boundKey, bound string) bool {
+		_, _, readable := compiler.Point(bound)
+		if bound != "" && !readable {
+			o.unsupported(options.node, p.label(kind.option), "%q is neither a number nor a date or time in ISO form", bound)
+		}
+		return bound != "" && readable
+	}
+	rule := draft.Flow(at).Text("column", p.physical)
+	bounded := false
+	for _, side := range rangeSides {
+		inclusive, exclusive := options.text(side.inclusive.option), options.text(side.exclusive.option)
 		if flag := strings.ToLower(exclusive); flag == "true" || flag == "false" {
-			c.warn(options.get(side[2]), "since version 3.1, %s holds the bound itself", side[2])
-			if exclusive = ""; flag == "true" {
-				inclusive, exclusive = "", inclusive
+			c.warn(options.get(side.exclusive.option), "since version 3.1, %s holds the bound itself", side.exclusive.option)
+			exclusive = ""
+			if flag == "true" {
+				inclusive, exclusive = exclusive, inclusive
 			}
 		}
-		for i, bound := range []string{inclusive, exclusive} {
-			target := rule
-			switch _, _, readable := compiler.Point(bound); {
-			case bound == "":
-				continue
-			case !readable:
-				o.unsupported(options.node, p.label(side[2*i]), "%q is neither a number nor a date or time in ISO form", bound)
-				continue
-			case i == 1 && inclusive != "":
-				target = draft.Flow(options.node.Position()).Text("column", p.physical)
-				o.Add(options.node.Position()).Nest("range", target)
-			default:
-				bounded = true
-			}
-			target.Word(side[2*i+1], p.inZone(bound))
+		if isUsable(side.inclusive, inclusive) {
+			rule.Word(side.inclusive.key, p.inZone(inclusive))
+			bounded = true
+		}
+		switch {
+		case !isUsable(side.exclusive, exclusive):
+		case inclusive != "":
+			// A range takes one bound on each side, so a second one needs a range of its own.
+			o.Add(at).Nest("range", draft.Flow(at).Text("column", p.physical).Word(side.exclusive.key, p.inZone(exclusive)))
+		default:
+			rule.Word(side.exclusive.key, p.inZone(exclusive))
+			bounded = true
 		}
 	}
 	if bounded {
-		o.Add(options.node.Position()).Nest("range", rule)
+		o.Add(at).Nest("range", rule)
 	}
 }
 
@@ -152,7 +167,8 @@ func (p *property) inZone(bound string) string {
 var integerFormat = regexp.MustCompile(`^([iu])(8|16|32|64|128)$`)
 
 func convertFormat(o *object, p *property, declared schema.Type) {
-	node, format := p.options.get("format"), strings.ToLower(p.options.text("format"))
+	node := p.options.get("format")
+	format := strings.ToLower(p.options.text("format"))
 	rule := draft.Flow(node.Position()).Text("column", p.physical)
 	regex, known := stringFormats[format]
 	isTemporal := p.logical == "date" || p.logical == "timestamp" || p.logical == "time"

@@ -52,7 +52,8 @@ func (p *property) keyPosition() int {
 func (p *property) label(rule string) string { return rule + "(" + p.physical + ")" }
 
 func (c *converter) convertProperty(o *object, p *property, isWholeKey bool) {
-	at, declared := p.node.Position(), c.typeOf(o, p, p.physical)
+	at := p.node.Position()
+	declared := c.typeOf(o, p, p.physical)
 	o.Columns = append(o.Columns, draft.Flow(at).Text("name", p.physical).Text("type", declared).Text("description", draft.OneLine(p.description())))
 	required := p.flag("required")
 	if p.has("isNullable") {
@@ -93,7 +94,8 @@ func (c *converter) typeOf(o *object, p *property, path string) string {
 	for _, member := range p.members {
 		reportNestedRules(o, member, path+"."+member.physical)
 		own := c.typeOf(o, member, path+"."+member.physical)
-		members, types = append(members, schema.Ref{Table: schema.Part{Text: member.physical, Quoted: true}}.String()+" "+own), append(types, own)
+		members = append(members, schema.Ref{Table: schema.Part{Text: member.physical, Quoted: true}}.String()+" "+own)
+		types = append(types, own)
 	}
 	switch typed := !slices.ContainsFunc(members, func(member string) bool { return strings.HasSuffix(member, " ") }); {
 	case len(members) == 0:

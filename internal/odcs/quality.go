@@ -32,7 +32,8 @@ func (c *converter) convertQuality(o *object, p *property, node contract.Node) {
 	if p != nil {
 		r.column = p.physical
 	}
-	kind, name := r.kind(), cmp.Or(r.text("name"), r.text("id"))
+	kind := r.kind()
+	name := cmp.Or(r.text("name"), r.text("id"))
 	label := cmp.Or(r.text("metric"), kind)
 	if p != nil {
 		label = p.label(label)
@@ -56,7 +57,8 @@ func (c *converter) convertQuality(o *object, p *property, node contract.Node) {
 	}
 	var operators []operator
 	if err == nil {
-		if operators = r.operators(); len(operators) == 0 {
+		operators = r.operators()
+		if len(operators) == 0 {
 			err = errors.New("it has no operator, such as mustBe")
 		}
 	}
@@ -122,7 +124,8 @@ func (c *converter) libraryRule(r *rule) (expectation, error) {
 		if (name == "nullCheck" || name == "uniqueCheck" || name == "validValues") && len(r.operators()) == 0 {
 			r.values["mustBe"] = draft.Scalar(r.node.Position(), "0")
 		}
-		r.percent, name = strings.HasSuffix(name, "Percent"), current
+		r.percent = strings.HasSuffix(name, "Percent")
+		name = current
 	}
 	metric, known := metrics[name]
 	if !known {
@@ -141,7 +144,8 @@ func (c *converter) libraryRule(r *rule) (expectation, error) {
 }
 
 func (r rule) count(of string, accepted []string) (count, error) {
-	n, arguments := count{of: of, percent: r.percent}, draft.Fields(r.get("arguments"))
+	n := count{of: of, percent: r.percent}
+	arguments := draft.Fields(r.get("arguments"))
 	for _, key := range arguments.Keys() {
 		if !slices.Contains(accepted, key) {
 			return n, fmt.Errorf("its metric takes no argument %q%s", key, suggest.Hint(key, accepted))
@@ -199,7 +203,8 @@ func (n count) addTo(body draft.Mapping) draft.Mapping {
 	} else if n.of == "missing" {
 		body.List("values", []string{""})
 	}
-	if body.Text("regex", n.regex); n.percent {
+	body.Text("regex", n.regex)
+	if n.percent {
 		body.Word("unit", "percent")
 	}
 	return body
@@ -241,13 +246,15 @@ func (r rule) sql() (expectation, error) {
 		case "object", "table", "model":
 			return "${table}"
 		default:
-			if column = r.column; column == "" {
+			column = r.column
+			if column == "" {
 				err = fmt.Errorf("its query uses {%s}, but the rule belongs to no property", name)
 			}
 			return "${column}"
 		}
 	})
-	if query = strings.TrimRight(strings.TrimSpace(query), "; \t\r\n"); query == "" {
+	query = strings.TrimRight(strings.TrimSpace(query), "; \t\r\n")
+	if query == "" {
 		err = errors.New("it has no query")
 	}
 	return func(entry draft.Mapping, op operator) {

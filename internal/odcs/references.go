@@ -52,7 +52,8 @@ func (c *converter) resolve(references []string, at contract.Node, fallback *obj
 		if target != nil && target.physical != o.physical {
 			return nil, nil, errors.New("its columns lie in different objects")
 		}
-		target, columns = o, append(columns, o.column(propertyName))
+		target = o
+		columns = append(columns, o.column(propertyName))
 	}
 	return target, columns, nil
 }

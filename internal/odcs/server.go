@@ -59,7 +59,8 @@ func readServer(f fields) server {
 		}
 		if s.format == "json" || s.format == "ndjson" {
 			// For JSON the standard's delimiter stands between documents.
-			s.format, s.delimiter = string(schema.JSONLines), ""
+			s.format = string(schema.JSONLines)
+			s.delimiter = ""
 		}
 		return s
 	case "clickhouse", "mysql", "mariadb", "hive", "impala":

@@ -25,7 +25,7 @@ func (c *converter) convertServiceLevels(top fields) {
 		name := level.text("property")
 		if !slices.Contains([]string{"latency", "ly", "freshness"}, strings.ToLower(name)) {
 			if hint := suggest.Hint(name, []string{"latency", "freshness"}); hint != "" {
-				c.lose(node, "sla("+name+")", "the standard has no such service level"+hint)
+				c.omit(node, "sla("+name+")", "the standard has no such service level"+hint)
 			} else {
 				omitted.skip(node, "sla("+name+")", "a service level of this kind cannot be seen in a table")
 			}
@@ -36,7 +36,7 @@ func (c *converter) convertServiceLevels(top fields) {
 			elements = top.get("slaDefaultElement")
 		}
 		if err := c.addFreshness(level, elements); err != nil {
-			c.lose(node, "sla("+name+")", err.Error())
+			c.omit(node, "sla("+name+")", err.Error())
 		}
 	}
 	if len(c.objects) > 0 {
@@ -89,7 +89,8 @@ func maxAge(value, unit string) (string, error) {
 	if match == nil {
 		return "", fmt.Errorf("%q is not a length of time", value)
 	}
-	switch unit = strings.ToLower(cmp.Or(match[2], unit)); unit {
+	unit = strings.ToLower(cmp.Or(match[2], unit))
+	switch unit {
 	case "s", "sec", "secs", "second", "seconds", "m", "min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours",
 		"d", "day", "days", "w", "wk", "week", "weeks":
 		return match[1] + unit[:1], nil

@@ -19,7 +19,8 @@ import (
 // Check does the run, and returns its report with all that recording it would write. With no store, nothing is
 // recalled. recording says whether the caller means to record the entry. An error means that nothing was checked.
 func (r *Run) Check(ctx context.Context, store *history.Store, recording bool) (history.Entry, error) {
-	options, memory := r.Options, &memory{run: r, store: store}
+	options := r.Options
+	memory := &memory{run: r, store: store}
 	// Looking for the mark also makes the results state their window.
 	options.TakeMark = recording || r.Since == config.SinceLast
 	if store != nil {
@@ -27,7 +28,7 @@ func (r *Run) Check(ctx context.Context, store *history.Store, recording bool) (
 	}
 	report := r.runWithRetries(ctx, options)
 	entry := memory.conclude(report, recording)
-	r.addSettled(report)
+	r.addUnqueried(report)
 
 	names := make([]string, len(report.Tables))
 	for i, table := range report.Tables {
@@ -35,7 +36,7 @@ func (r *Run) Check(ctx context.Context, store *history.Store, recording bool) (
 	}
 	if err := r.checkSelected(names); err != nil && len(names) == 0 {
 		return history.Entry{}, err
-	} else if err != nil && !slices.ContainsFunc(names, IsStandIn) {
+	} else if err != nil && !slices.ContainsFunc(names, IsPlaceholder) {
 		report.Tables = append(report.Tables, plan.Unchecked(plan.ContractsSubject, "select", err))
 	}
 	if !report.Passed() {
@@ -49,7 +50,7 @@ func (r *Run) runWithRetries(ctx context.Context, options runner.Options) *plan.
 	report := runner.Run(ctx, r.Tasks, options)
 	waits := &backoff.ExponentialBackOff{InitialInterval: time.Second, RandomizationFactor: 0.2, Multiplier: 2, MaxInterval: 30 * time.Second}
 	for range r.Retries {
-		places, fault := r.unreachable(report)
+		indexes, fault := r.unreachable(report)
 		if fault == nil {
 			break
 		}
@@ -62,38 +63,39 @@ func (r *Run) runWithRetries(ctx context.Context, options runner.Options) *plan.
 			return report
 		case <-time.After(wait):
 		}
-		r.runAgain(ctx, report, places, options)
+		r.runAgain(ctx, report, indexes, options)
 	}
 	return report
 }
 
-// unreachable returns the places of all the tasks on the sources that lacked a connection, and one such fault.
-func (r *Run) unreachable(report *plan.Report) (places []int, fault error) {
+// unreachable returns the indexes of all the tasks on the sources that lacked a connection, and one such fault.
+func (r *Run) unreachable(report *plan.Report) (indexes []int, fault error) {
 	down := map[runner.Source]bool{}
 	for _, table := range report.Tables {
 		for _, result := range table.Results {
 			if result.Status == plan.Error && result.Fault != nil && result.Fault.Kind == plan.Unreachable {
-				down[r.Tasks[table.Task].Source], fault = true, errors.New(result.Reason)
+				down[r.Tasks[table.Task].Source] = true
+				fault = errors.New(result.Reason)
 			}
 		}
 	}
-	for place, task := range r.Tasks {
+	for index, task := range r.Tasks {
 		if down[task.Source] {
-			places = append(places, place)
+			indexes = append(indexes, index)
 		}
 	}
-	return places, fault
+	return indexes, fault
 }
 
 // runAgain replaces the reports of those tasks that were incomplete, so a failure that was found is never lost. The
 // source's other tasks run too, since the names of results depend on them.
-func (r *Run) runAgain(ctx context.Context, report *plan.Report, places []int, options runner.Options) {
-	tasks := make([]runner.Task, len(places))
-	for i, place := range places {
-		tasks[i] = r.Tasks[place]
+func (r *Run) runAgain(ctx context.Context, report *plan.Report, indexes []int, options runner.Options) {
+	tasks := make([]runner.Task, len(indexes))
+	for i, index := range indexes {
+		tasks[i] = r.Tasks[index]
 	}
 	if recall := options.Recall; recall != nil {
-		options.Recall = func(task int, table string) compiler.Memory { return recall(places[task], table) }
+		options.Recall = func(task int, table string) compiler.Memory { return recall(indexes[task], table) }
 	}
 	outcomes := map[int]plan.Outcome{}
 	for _, table := range report.Tables {
@@ -102,10 +104,11 @@ func (r *Run) runAgain(ctx context.Context, report *plan.Report, places []int, o
 		}
 	}
 	report.Tables = slices.DeleteFunc(report.Tables, func(table plan.TableReport) bool {
-		return outcomes[table.Task] == plan.Incomplete && slices.Contains(places, table.Task)
+		return outcomes[table.Task] == plan.Incomplete && slices.Contains(indexes, table.Task)
 	})
 	for _, table := range runner.Run(ctx, tasks, options).Tables {
-		if table.Task = places[table.Task]; outcomes[table.Task] == plan.Incomplete {
+		table.Task = indexes[table.Task]
+		if outcomes[table.Task] == plan.Incomplete {
 			report.Tables = append(report.Tables, table)
 		}
 	}

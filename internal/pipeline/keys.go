@@ -26,7 +26,10 @@ func (r *Run) markKey(task runner.Task, table string, failOn plan.Severity) hist
 	d.add(failOn.String())
 
 	settings := *task.Spec.Contract
-	settings.Position, settings.Vars, settings.Expect, settings.Columns = contract.Position{}, nil, nil, slices.Clone(settings.Columns)
+	settings.Position = contract.Position{}
+	settings.Vars = nil
+	settings.Expect = nil
+	settings.Columns = slices.Clone(settings.Columns)
 	for i := range settings.Columns {
 		settings.Columns[i].Position = contract.Position{}
 	}

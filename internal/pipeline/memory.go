@@ -43,8 +43,8 @@ type memory struct {
 func (m *memory) recaller(ctx context.Context) func(int, string) compiler.Memory {
 	// A cancelled run is no fault of the history's.
 	ctx = context.WithoutCancel(ctx)
-	return func(place int, table string) compiler.Memory {
-		task := m.run.Tasks[place]
+	return func(index int, table string) compiler.Memory {
+		task := m.run.Tasks[index]
 		var recalled compiler.Memory
 		var markErr, baselinesErr, seriesErr error
 		if m.run.resumes(task) {
@@ -118,7 +118,8 @@ func (m *memory) keepBaseline(entry history.Entry, task runner.Task, table strin
 	}
 	if _, compared := result.Observed.Get("previous_rows").(plan.Count); !compared && !recording {
 		result.Fault = &plan.Fault{Message: "the history holds no baseline to compare with: run with --record"}
-		result.Status, result.Reason = plan.Error, result.Fault.Message
+		result.Status = plan.Error
+		result.Reason = result.Fault.Message
 		return
 	}
 	keep := func(key history.Key, names []string) {

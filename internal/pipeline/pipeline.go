@@ -50,8 +50,8 @@ type Run struct {
 
 	sources *config.Sources
 	files   runner.Source
-	// settled holds what is known of some tables with no query.
-	settled []plan.TableReport
+	// unqueried holds what is known of some tables with no query.
+	unqueried []plan.TableReport
 }
 
 // Prepare finds the mistakes in a request. It connects to nothing.
@@ -76,7 +76,7 @@ func Prepare(request Request) (*Run, error) {
 		case err == nil:
 			r.Tasks = append(r.Tasks, task)
 		case r.Schedule != "":
-			r.settled = append(r.settled, plan.Unchecked(task.Subject().String(), "source", err))
+			r.unqueried = append(r.unqueried, plan.Unchecked(task.Subject().String(), "source", err))
 		default:
 			return nil, err
 		}
@@ -87,11 +87,15 @@ func Prepare(request Request) (*Run, error) {
 func (r *Run) selectTasks() ([]runner.Task, error) {
 	var tasks []runner.Task
 	var names []string
-	selected, hasGlob := Selector(r.Select...), false
+	selected := Selector(r.Select...)
+	hasGlob := false
 	for _, spec := range r.Contracts {
 		// Only the catalog can say whether a glob covers a selected table. With --table it is never asked.
-		if isGlob := spec.Subject.Table.IsGlob() && r.Table == ""; len(r.Select) == 0 || isGlob || selected(spec.Subject.String()) {
-			tasks, names, hasGlob = append(tasks, runner.Task{Spec: spec}), append(names, spec.Subject.String()), hasGlob || isGlob
+		isGlob := spec.Subject.Table.IsGlob() && r.Table == ""
+		if len(r.Select) == 0 || isGlob || selected(spec.Subject.String()) {
+			tasks = append(tasks, runner.Task{Spec: spec})
+			names = append(names, spec.Subject.String())
+			hasGlob = hasGlob || isGlob
 		}
 	}
 	if err := r.checkSelected(names); err != nil && !hasGlob {
@@ -110,7 +114,8 @@ func (r *Run) selectTasks() ([]runner.Task, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--table: %w", err)
 	}
-	tasks[0].Table, r.Select = &ref, nil
+	tasks[0].Table = &ref
+	r.Select = nil
 	return tasks, nil
 }
 

@@ -34,9 +34,9 @@ func (r *Run) checkSelected(tables []string) error {
 	return fmt.Errorf("no table matches --select %s", strings.Join(unmatched, ", "))
 }
 
-// IsStandIn reports whether a name in a report is not one table's: it is a glob that could not be expanded, or
+// IsPlaceholder reports whether a name in a report is not one table's: it is a glob that could not be expanded, or
 // stands for all the contracts.
-func IsStandIn(name string) bool {
+func IsPlaceholder(name string) bool {
 	ref, err := schema.ParseRef(name)
 	return name == plan.ContractsSubject || err == nil && ref.IsGlob()
 }
@@ -55,7 +55,7 @@ func (r *Run) Explain(ctx context.Context) (runner.Script, error) {
 		}
 	}
 	script := runner.Explain(ctx, r.Tasks, options)
-	if slices.ContainsFunc(script.Unplanned, func(table plan.TableReport) bool { return IsStandIn(table.Table) }) {
+	if slices.ContainsFunc(script.Unplanned, func(table plan.TableReport) bool { return IsPlaceholder(table.Table) }) {
 		return script, nil
 	}
 	return script, r.checkSelected(offered)

@@ -26,7 +26,8 @@ func (r *Run) addTarget(target session.Target) error {
 	const contractCheck = "contract"
 	var tasks []runner.Task
 	hasContract := false
-	name, missing := target.Table.String(), "no contract names this table"
+	name := target.Table.String()
+	missing := "no contract names this table"
 	for _, spec := range r.Contracts {
 		// Whether case matters is the engine's to say, but a table that no contract comes near needs no source.
 		if !target.Matches(spec.Subject.Table, schema.CaseBlind) {
@@ -53,18 +54,18 @@ func (r *Run) addTarget(target session.Target) error {
 	switch {
 	case len(tasks) > 0:
 	case hasContract:
-		r.settled = append(r.settled, plan.TableReport{Table: name})
+		r.unqueried = append(r.unqueried, plan.TableReport{Table: name})
 	case r.matchesAsSQL(target):
 		return fmt.Errorf(`table %q has a contract only if it is read as SQL: give its parts apart, and without quotes`, target.Table.Table.Text)
 	case r.RequireContract:
-		r.settled = append(r.settled, plan.Unchecked(name, contractCheck, errors.New(missing)))
+		r.unqueried = append(r.unqueried, plan.Unchecked(name, contractCheck, errors.New(missing)))
 	default:
-		r.settled = append(r.settled, plan.TableReport{Table: name, Skipped: []plan.Skip{{Name: contractCheck, Reason: missing}}})
+		r.unqueried = append(r.unqueried, plan.TableReport{Table: name, Skipped: []plan.Skip{{Name: contractCheck, Reason: missing}}})
 	}
 
 	if target.IsTransfer && target.Counts == nil {
 		lacking := errors.New("the session does not give both source_row_count and transferred_row_count")
-		r.settled = append(r.settled, plan.Unchecked(name, compiler.TransferRowCount, lacking))
+		r.unqueried = append(r.unqueried, plan.Unchecked(name, compiler.TransferRowCount, lacking))
 	}
 	if target.Counts != nil && len(tasks) == 0 {
 		task := runner.Task{Spec: compiler.Prepare(&contract.Contract{}, &contract.Problems{}), Table: &target.Table}
@@ -81,20 +82,32 @@ func (r *Run) addTarget(target session.Target) error {
 	return nil
 }
 
-// addSettled joins what is known of a session's table to its other results, unless two sources have one of that name.
-func (r *Run) addSettled(report *plan.Report) {
-	for _, settled := range r.settled {
-		i := slices.IndexFunc(report.Tables, func(table plan.TableReport) bool { return table.Table == settled.Table })
-		isNamesake := func(table plan.TableReport) bool {
-			return table.Table == settled.Table && table.Source != report.Tables[i].Source
-		}
-		if r.Session == nil || i < 0 || slices.ContainsFunc(report.Tables, isNamesake) {
-			report.Tables = append(report.Tables, settled)
+// addUnqueried joins what is known of a session's table to its other results, unless two sources have one of that name.
+func (r *Run) addUnqueried(report *plan.Report) {
+	for _, unqueried := range r.unqueried {
+		table := onlyTableNamed(report, unqueried.Table)
+		if r.Session == nil || table == nil {
+			report.Tables = append(report.Tables, unqueried)
 			continue
 		}
-		table := &report.Tables[i]
-		table.Results, table.Skipped = append(table.Results, settled.Results...), append(table.Skipped, settled.Skipped...)
+		table.Results = append(table.Results, unqueried.Results...)
+		table.Skipped = append(table.Skipped, unqueried.Skipped...)
 	}
+}
+
+// onlyTableNamed returns a table's first report. It is nil if no source has such a table, or if several do.
+func onlyTableNamed(report *plan.Report, name string) *plan.TableReport {
+	var first *plan.TableReport
+	for i, table := range report.Tables {
+		switch {
+		case table.Table != name:
+		case first == nil:
+			first = &report.Tables[i]
+		case table.Source != first.Source:
+			return nil
+		}
+	}
+	return first
 }
 
 // matchesAsSQL is true for a target such as "shop.orders", which taken as one name would pass unchecked.

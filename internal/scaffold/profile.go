@@ -92,7 +92,8 @@ func (p *profiler) ask(ctx context.Context, questionsFor func(*profile) []questi
 			trial.Expect = append(trial.Expect, q.entry.Word("name", strconv.Itoa(i)))
 		}
 		// The caller has validated the subject and the columns, and the questions have no other part that could be wrong.
-		tasks, asked = append(tasks, runner.Task{Spec: trial.Prepare(nil, new(contract.Problems)), Source: table.source}), append(asked, questions)
+		tasks = append(tasks, runner.Task{Spec: trial.Prepare(nil, new(contract.Problems)), Source: table.source})
+		asked = append(asked, questions)
 	}
 	for _, report := range runner.Run(ctx, tasks, p.options).Tables {
 		var failed []plan.Result
@@ -166,7 +167,8 @@ func (p *profile) tryKeys() []question {
 			candidates = append(candidates, []string{c.Name})
 		}
 	}
-	if candidates = candidates[:min(len(candidates), 2)]; len(candidates) == 0 {
+	candidates = candidates[:min(len(candidates), 2)]
+	if len(candidates) == 0 {
 		filled = filled[:min(len(filled), pairedColumns)]
 		for i, second := range filled {
 			for _, first := range filled[:i] {
@@ -217,7 +219,8 @@ func (p *profile) listValues() []question {
 				c.values = append(c.values, sample[0].Value.String())
 			}
 			slices.Sort(c.values)
-			c.values, c.listed = slices.Compact(c.values), r.Status == plan.Pass && known > 0
+			c.values = slices.Compact(c.values)
+			c.listed = r.Status == plan.Pass && known > 0
 			writable := !slices.ContainsFunc(c.values, func(v string) bool { return !utf8.ValidString(v) || strings.ContainsRune(v, 0) })
 			c.isCategory = c.listed || writable && len(c.values) > known && int64(len(c.values)) <= c.distinct
 		}})

@@ -36,7 +36,8 @@ func New(source runner.Source, subject draft.Subject, found runner.Description, 
 		}
 		kind := "unique"
 		if !t.hasKey && !slices.ContainsFunc(stored.Columns, func(c schema.Column) bool { return slices.Contains(key, c.Name) && c.Nullability != schema.NeverNull }) {
-			kind, t.hasKey = "primary_key", true
+			kind = "primary_key"
+			t.hasKey = true
 		}
 		t.Add(nowhere).Names(kind, key...)
 		written = append(written, key)
@@ -48,13 +49,18 @@ func New(source runner.Source, subject draft.Subject, found runner.Description, 
 }
 
 func describeColumn(column schema.Column, vocabulary schema.Vocabulary) draft.Mapping {
-	entry, spelling := draft.Flow(nowhere).Text("name", column.Name), column.Type.Raw
+	entry := draft.Flow(nowhere).Text("name", column.Name)
+	spelling := column.Type.Raw
 	if column.Written != nil {
 		entry.Remark(column.Written.Doubt)
-	} else if spelling = spell(column.Type, vocabulary); spelling == "" {
-		entry.Remark("a contract cannot spell the type " + column.Type.Raw)
+	} else {
+		spelling = spell(column.Type, vocabulary)
+		if spelling == "" {
+			entry.Remark("a contract cannot spell the type " + column.Type.Raw)
+		}
 	}
-	switch entry.Text("type", spelling); column.Nullability {
+	entry.Text("type", spelling)
+	switch column.Nullability {
 	case schema.Nullable:
 		entry.Word("nullable", "true")
 	case schema.NotNull, schema.NeverNull:

@@ -89,7 +89,11 @@ func (j *job) loop(ctx context.Context) {
 		if missed > 0 && ctx.Err() == nil {
 			j.log.Warn("runs missed, since the last one was still going", "missed", missed)
 		}
-		j.update(func(s *state) { s.running, s.next, s.missed = false, due, s.missed+missed })
+		j.update(func(s *state) {
+			s.running = false
+			s.next = due
+			s.missed += missed
+		})
 	}
 }
 
@@ -125,8 +129,10 @@ func (j *job) run(ctx context.Context) {
 	run, historyErr := j.record(context.WithoutCancel(ctx), entry, historyErr)
 	j.logRun(run)
 	j.update(func(s *state) {
-		s.latest, s.historyErr = &run, historyErr
-		if s.runs[run.Report.Outcome()]++; run.Report.Passed() {
+		s.latest = &run
+		s.historyErr = historyErr
+		s.runs[run.Report.Outcome()]++
+		if run.Report.Passed() {
 			s.lastSuccess = run.Report.Started
 		}
 	})
@@ -149,8 +155,10 @@ func (j *job) check(ctx context.Context, store *history.Store) (history.Entry, e
 			j.update(func(s *state) { s.retries++ })
 		},
 	}
-	request.Options.FailOn, request.Options.KeepGoing = s.FailOn, s.KeepGoing
-	request.Options.Timeout, request.Options.Concurrency = s.Timeout, s.Concurrency
+	request.Options.FailOn = s.FailOn
+	request.Options.KeepGoing = s.KeepGoing
+	request.Options.Timeout = s.Timeout
+	request.Options.Concurrency = s.Concurrency
 	run, err := pipeline.Prepare(request)
 	if err != nil {
 		return history.Entry{}, err

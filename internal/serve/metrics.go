@@ -76,7 +76,8 @@ func (s series) ofSchedule(state state) {
 	s.emit("last_run_duration_seconds", "How long the latest run took.", latest.Duration.Seconds())
 	s.emit("last_run_exit_code", "The latest run's outcome: 0 passed, 1 failed, 3 incomplete.", float64(latest.Outcome()))
 	for _, table := range report.ByTable(latest) {
-		own, tally := s.with("source", table.Source).with("table", table.Name), report.Count(latest, table.Reports...)
+		own := s.with("source", table.Source).with("table", table.Name)
+		tally := report.Count(latest, table.Reports...)
 		own.emit("table_passed", "Whether the table passed in the latest run.", flag(table.Outcome == plan.Passed))
 		for status, count := range map[string]int{"pass": tally.Passed, "fail": tally.Failed, "warn": tally.Advisory, "error": tally.Errors, "skip": tally.Skipped} {
 			own.with("status", status).emit("checks", "The table's checks in the latest run.", float64(count))

@@ -12,7 +12,8 @@ import (
 // record writes a run with its alerts, unless the history has given an error already. If it is not written, the run
 // has one more error, and its alerts are sent all the same.
 func (j *job) record(ctx context.Context, entry history.Entry, historyErr error) (plan.Run, error) {
-	run, outbox := plan.Run{Schedule: entry.Schedule, Report: entry.Report}, j.server.outbox
+	run := plan.Run{Schedule: entry.Schedule, Report: entry.Report}
+	outbox := j.server.outbox
 	var standings history.Standings
 	var messages []history.Message
 	entry.Announce = func(id int64) (history.Alerts, error) {

@@ -101,7 +101,8 @@ func (t targetJSON) decode() (Target, error) {
 		return Target{}, errors.New(`a transfer needs "target"`)
 	}
 	target, err := t.Target.decodeTable()
-	target.Source, target.IsTransfer = cmp.Or(target.Source, t.Datasource), true
+	target.Source = cmp.Or(target.Source, t.Datasource)
+	target.IsTransfer = true
 	if t.SourceRows != nil && t.TransferredRows != nil {
 		target.Counts = &compiler.Transfer{SourceRows: *t.SourceRows, TransferredRows: *t.TransferredRows}
 	}

@@ -13,7 +13,8 @@ import (
 // Nearest returns the candidate that word most resembles, if one is close enough to be a slip.
 func Nearest(word string, candidates []string) (string, bool) {
 	length := utf8.RuneCountInString(word)
-	best, bestDistance := "", min(length/2, 2+length/10)+1
+	best := ""
+	bestDistance := min(length/2, 2+length/10) + 1
 	for _, candidate := range candidates {
 		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); d < bestDistance {
 			best, bestDistance = candidate, d

@@ -19,7 +19,7 @@ func (s survey) markAmbiguous(ctx context.Context, text *loadedText, columns []*
 		scale, _ := t.Param(1)
 		// Spelt as the engine spells them, only decimals with three places can look grouped.
 		early := text.early[column.name]
-		return column.declared && !t.Kind.IsNumber() || column.declared && early != nil && early.whole && early.readsAs(column) && scale != 3
+		return column.declared && !t.Kind.IsNumber() || column.declared && early != nil && early.complete && early.readsAs(column) && scale != 3
 	})
 	marked, _, err := s.partition(ctx, columns, func(column *textColumn) string {
 		value := text.written(column.name)
@@ -39,7 +39,8 @@ func (s survey) markAmbiguous(ctx context.Context, text *loadedText, columns []*
 		ambiguous, err = s.ambiguousBetweenCommas(ctx, text, ambiguous)
 	}
 	for _, column := range ambiguous {
-		column.reading.Ambiguous, column.doubt = true, groupingDoubt
+		column.reading.Ambiguous = true
+		column.doubt = groupingDoubt
 	}
 	return err
 }

@@ -65,7 +65,8 @@ func (c *conn) readCSV(ctx context.Context, use schema.FileUse, paths []string, 
 			}
 		}
 		if firstHeader == nil {
-			firstHeader, text.columns = l.header, shownNames(l.header, l.header, use)
+			firstHeader = l.header
+			text.columns = shownNames(l.header, l.header, use)
 		} else if !slices.Equal(sortedLower(l.header), sortedLower(firstHeader)) {
 			return nil, "", malformed(nil, "%s and %s differ in their columns", paths[0], path)
 		}
@@ -124,7 +125,8 @@ func findLayout(ctx context.Context, use schema.FileUse, file textFile) (layout,
 	// A line break inside quotes does not end a record.
 	quotes := 0
 	for _, line := range lines[:l.skip] {
-		if quotes += strings.Count(line, `"`); quotes%2 == 0 {
+		quotes += strings.Count(line, `"`)
+		if quotes%2 == 0 {
 			l.skipRecords++
 		}
 	}
@@ -138,7 +140,8 @@ func readHead(ctx context.Context, file textFile, count int) ([]string, error) {
 	ended := false
 	err := file.lines(ctx, func(number int, line []byte) bool {
 		text := bytes.TrimRight(line, "\r\n")
-		lines, ended = append(lines, string(text)), ended || len(text) < len(line)
+		lines = append(lines, string(text))
+		ended = ended || len(text) < len(line)
 		if !utf8.Valid(line) || bytes.ContainsRune(line, 0) {
 			unreadable = notText(file, number, line)
 		}

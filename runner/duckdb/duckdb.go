@@ -66,8 +66,13 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 	if info, err := os.Stat(s.path); s.path != "" && (err != nil || info.IsDir()) {
 		return nil, &plan.Fault{Kind: plan.SignIn, Message: "there is no such database file", Cause: err}
 	}
-	c := &conn{spill: filepath.Join(os.TempDir(), runner.Tag+"-"+rand.Text()), paths: map[string][]string{}}
-	c.loaded, c.copies, c.refused = map[string]*loadedText{}, map[tidying]string{}, map[string]bool{}
+	c := &conn{
+		spill:   filepath.Join(os.TempDir(), runner.Tag+"-"+rand.Text()),
+		paths:   map[string][]string{},
+		loaded:  map[string]*loadedText{},
+		copies:  map[tidying]string{},
+		refused: map[string]bool{},
+	}
 	config := url.Values{
 		"autoinstall_known_extensions": {"false"}, "autoload_known_extensions": {"false"}, "allow_persistent_secrets": {"false"},
 		"temp_directory": {c.spill}, "custom_user_agent": {runner.Tag},
@@ -191,7 +196,8 @@ func (*source) Diagnose(err error) *plan.Fault {
 	case duckdb.ErrorTypeOutOfMemory:
 		fault.Kind = plan.OutOfMemory
 	case duckdb.ErrorTypePermission:
-		fault.Kind, fault.Message = plan.Denied, "only files that a contract names may be read; for a view over others, add ?allow=DIR to the source"
+		fault.Kind = plan.Denied
+		fault.Message = "only files that a contract names may be read; for a view over others, add ?allow=DIR to the source"
 	case duckdb.ErrorTypeIO:
 		fault.Message = "a file could not be read"
 	}

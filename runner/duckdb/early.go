@@ -15,8 +15,8 @@ import (
 type earlyColumn struct {
 	name string
 	cast dialect.Canonical
-	// whole is true if no text was left.
-	whole bool
+	// complete is true if no text was left.
+	complete bool
 }
 
 // convertEarly returns the query that loads the file, given the one that reads its text.
@@ -25,7 +25,8 @@ func (t *loadedText) convertEarly(read string, columns []*textColumn) string {
 	var casts, kept []string
 	for _, column := range columns {
 		if cast, ok := column.reading.Canonical(); ok && !isUnnamed(column.name) {
-			early, text := &earlyColumn{name: t.spare(column.name + ": converted"), cast: cast}, quote(column.name)
+			early := &earlyColumn{name: t.unusedName(column.name + ": converted"), cast: cast}
+			text := quote(column.name)
 			t.early[column.name] = early
 			casts = append(casts, cast.Of(text)+" AS "+quote(early.name))
 			kept = append(kept, "CASE WHEN "+quote(early.name)+" IS NULL THEN "+text+" END AS "+text)
@@ -37,8 +38,8 @@ func (t *loadedText) convertEarly(read string, columns []*textColumn) string {
 	return "SELECT * REPLACE (\n  " + strings.Join(kept, ",\n  ") + ")\nFROM (SELECT *,\n  " + strings.Join(casts, ",\n  ") + "\nFROM (" + read + "))"
 }
 
-// spare returns a name that none of the file's columns has.
-func (t *loadedText) spare(name string) string {
+// unusedName returns a name that none of the file's columns has.
+func (t *loadedText) unusedName(name string) string {
 	for t.find(name) >= 0 {
 		name += "_"
 	}
@@ -82,8 +83,8 @@ func (t *loadedText) reuseEarly(columns []*textColumn) string {
 	return "(SELECT * REPLACE (" + strings.Join(restored, ", ") + ") FROM " + t.table + ")"
 }
 
-func (t *textColumn) isSettled() bool { return t.early != nil && t.early.whole }
+func (t *textColumn) isFullyConverted() bool { return t.early != nil && t.early.complete }
 
-func unsettled(columns []*textColumn) []*textColumn {
-	return slices.DeleteFunc(slices.Clone(columns), (*textColumn).isSettled)
+func notFullyConverted(columns []*textColumn) []*textColumn {
+	return slices.DeleteFunc(slices.Clone(columns), (*textColumn).isFullyConverted)
 }

@@ -25,7 +25,9 @@ type record struct {
 
 func splitHead(head, delimiter string, named []string) []record {
 	reader := csv.NewReader(strings.NewReader(head))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = []rune(delimiter)[0], -1, true
+	reader.Comma = []rune(delimiter)[0]
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
 	reader.TrimLeadingSpace = strings.TrimSpace(delimiter) != ""
 	var records []record
 	for {
@@ -36,7 +38,8 @@ func splitHead(head, delimiter string, named []string) []record {
 		r := record{cells: cells}
 		r.line, _ = reader.FieldPos(0)
 		for i, cell := range cells {
-			if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+			cells[i] = strings.TrimSpace(cell)
+			if cells[i] != "" {
 				r.filled++
 			}
 			if _, found := slices.BinarySearch(named, strings.ToLower(cells[i])); found {
@@ -53,8 +56,10 @@ func splitHead(head, delimiter string, named []string) []record {
 func usualWidth(records []record) (width, count int) {
 	counts := map[int]int{}
 	for _, r := range records {
-		if counts[len(r.cells)]++; counts[len(r.cells)] > count || counts[len(r.cells)] == count && len(r.cells) > width {
-			width, count = len(r.cells), counts[len(r.cells)]
+		cells := len(r.cells)
+		counts[cells]++
+		if counts[cells] > count || counts[cells] == count && cells > width {
+			width, count = cells, counts[cells]
 		}
 	}
 	return width, count
@@ -100,7 +105,8 @@ func chooseLayout(head string, use schema.FileUse) (layout, error) {
 		}
 		score := []int{header.named, min(len(header.cells), 2), regular, len(header.cells)}
 		if slices.Compare(score, bestScore) > 0 {
-			best, bestScore = layout{delimiter: delimiter, skip: header.line - 1, header: header.cells}, score
+			best = layout{delimiter: delimiter, skip: header.line - 1, header: header.cells}
+			bestScore = score
 			above, table = records[:at], records[at:]
 		}
 	}
@@ -203,7 +209,8 @@ func shownNames(header, firstHeader []string, use schema.FileUse) []string {
 	if isConfirmed(header, use) {
 		return header
 	}
-	names, mentioned := slices.Clone(header), slices.Concat(use.Named, use.Inferred)
+	names := slices.Clone(header)
+	mentioned := slices.Concat(use.Named, use.Inferred)
 	for i, cell := range header {
 		if !isUnnamed(cell) && countNamed([]string{cell}, mentioned) == 0 {
 			place := slices.IndexFunc(firstHeader, func(other string) bool { return strings.EqualFold(cell, other) })

@@ -15,7 +15,8 @@ import (
 
 // readJSONLines returns the query that reads each value as text, and beside it whether it is a JSON string.
 func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []string, refused bool) (*loadedText, string, error) {
-	files, readable := make([]textFile, len(paths)), make([]string, len(paths))
+	files := make([]textFile, len(paths))
+	readable := make([]string, len(paths))
 	for i, path := range paths {
 		files[i] = textFile{path, use.CSV.Charset()}
 		first, _, err := files[i].findRow(ctx, 1)
@@ -35,7 +36,7 @@ func (c *conn) readJSONLines(ctx context.Context, use schema.FileUse, paths []st
 		return nil, "", err
 	}
 	if !ok {
-		return nil, "", c.blameLine(ctx, files, readable)
+		return nil, "", c.findBadLine(ctx, files, readable)
 	}
 	text := &loadedText{isString: map[string]string{}}
 	if len(keys) == 0 {
@@ -60,7 +61,7 @@ func (t *loadedText) splitObjects(objects string, keys []string) string {
 			structure = append(structure, string(key)+`: "JSON"`)
 		}
 		isString := "starts_with(" + value + `, '"')`
-		t.isString[name] = quote(t.spare(name + ": is a string"))
+		t.isString[name] = quote(t.unusedName(name + ": is a string"))
 		selected = append(selected, fmt.Sprintf("CASE WHEN %[1]s THEN json_extract_string(%[2]s, '$') ELSE CAST(%[2]s AS VARCHAR) END AS %[2]s, %[1]s AS %[3]s",
 			isString, value, t.isString[name]))
 	}
@@ -90,14 +91,15 @@ func (c *conn) keysOf(ctx context.Context, objects string) ([]string, bool, erro
 			return nil, false, nil
 		}
 		if key := row[0].Text; !seen[key] {
-			seen[key], keys = true, append(keys, key)
+			seen[key] = true
+			keys = append(keys, key)
 		}
 	}
 	return keys, true, err
 }
 
-// blameLine finds the first bad line. The engine's own errors give the wrong number.
-func (c *conn) blameLine(ctx context.Context, files []textFile, readable []string) error {
+// findBadLine finds the first bad line. The engine's own errors give the wrong number.
+func (c *conn) findBadLine(ctx context.Context, files []textFile, readable []string) error {
 	const complaint = "is not one whole JSON object with distinct keys: JSON Lines has one on each line"
 	for i, file := range files {
 		rows, err := c.rows(ctx, `SELECT COALESCE(min(ordinality), 0) FROM (SELECT ordinality, `+keysOfLine+` AS keys

@@ -131,7 +131,7 @@ func (c *conn) takeStock(ctx context.Context, text *loadedText) error {
 		}
 	}
 	for i, name := range converted {
-		text.early[name].whole = rows[0][2+len(unnamed)+i].Text == "0"
+		text.early[name].complete = rows[0][2+len(unnamed)+i].Text == "0"
 	}
 	return nil
 }

@@ -32,7 +32,8 @@ func explainReadError(err error) error {
 	if _, explained := errors.AsType[*plan.Fault](err); explained || !isBadInput(err) {
 		return err
 	}
-	message, place := err.Error(), "a line"
+	message := err.Error()
+	place := "a line"
 	if match := errorLine.FindStringSubmatch(message); match != nil {
 		place = "line " + match[1]
 	}

@@ -127,7 +127,10 @@ func (s survey) settleDeclared(ctx context.Context, columns []*textColumn) error
 // settleDates tries the other spellings of dates, and returns the columns that fit none, or two that disagree.
 func (s survey) settleDates(ctx context.Context, columns []*textColumn, change func(*dialect.Reading)) ([]*textColumn, error) {
 	spelt := func(spelling dialect.DateSpelling) func(*dialect.Reading) {
-		return func(r *dialect.Reading) { change(r); r.Dates = spelling }
+		return func(r *dialect.Reading) {
+			change(r)
+			r.Dates = spelling
+		}
 	}
 	if len(columns) == 0 || columns[0].reading.Options.DateFormat != "" {
 		return columns, nil
@@ -192,12 +195,12 @@ func (s survey) findNanoseconds(ctx context.Context, columns []*textColumn) erro
 }
 
 func (s survey) explainFailures(ctx context.Context, columns []*textColumn) error {
-	for _, cause := range [][2]string{
+	for _, cause := range []struct{ pattern, advice string }{
 		{`^\s*\d{1,4}[-/. ](\d{1,2}|\pL{3,})[-/. ]\d{2,4}(\s|T|$)`, `if its dates are spelt in another way, set csv: {date_format: ...}, as in "%d/%m/%y"`},
 		{`^\s*[+-]?([\d.' ]*\d,\d[\d,.]*|\d{1,3}([.'’\pZ]\d{3})+(\.\d+)?)\s*$`, `if it has decimal commas or groups its digits, set csv: {decimal_separator: ","} or csv: {thousands_separator: ...}`},
 		{`(?i)^\s*(null|none|n/?a|\\N|#N/A|-)\s*$`, `if a word in it stands for NULL, list that under csv: {null_values: [...]}`},
 	} {
-		if err := s.doubt(ctx, columns, cause[0], cause[1]); err != nil {
+		if err := s.doubt(ctx, columns, cause.pattern, cause.advice); err != nil {
 			return err
 		}
 	}

@@ -93,7 +93,9 @@ func (t tidying) appendLine(out, line []byte, inQuotes bool) (_ []byte, stillInQ
 		case next == '"' && mayOpen:
 			inQuotes = true
 		case next == delimiter[0] && bytes.HasPrefix(line, delimiter):
-			out, line, mayOpen = append(out, delimiter...), line[len(delimiter):], true
+			out = append(out, delimiter...)
+			line = line[len(delimiter):]
+			mayOpen = true
 			if t.spaced {
 				line = bytes.TrimLeft(line, " ")
 			}
@@ -101,7 +103,8 @@ func (t tidying) appendLine(out, line []byte, inQuotes bool) (_ []byte, stillInQ
 		case next != ' ':
 			mayOpen = false
 		}
-		out, line = append(out, line[0]), line[1:]
+		out = append(out, line[0])
+		line = line[1:]
 	}
 	return out, inQuotes
 }

@@ -39,7 +39,8 @@ func (t *loadedText) declaredAs(use schema.FileUse) []*textColumn {
 	}
 	for name, declared := range use.Declared {
 		if i := t.find(name); i >= 0 {
-			columns[i].declared, columns[i].reading.Guessing = true, false
+			columns[i].declared = true
+			columns[i].reading.Guessing = false
 			columns[i].reading.Type = dialect.TextFileType(declared)
 		}
 	}
@@ -72,13 +73,13 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 	}
 	from := text.reuseEarly(columns)
 	s := survey{c, from}
-	if err := s.settleDeclared(ctx, unsettled(declared)); err != nil {
+	if err := s.settleDeclared(ctx, notFullyConverted(declared)); err != nil {
 		return nil, err
 	}
 	if err := s.infer(ctx, slices.DeleteFunc(inferred, (*textColumn).isAmbiguous)); err != nil {
 		return nil, err
 	}
-	if err := s.findNanoseconds(ctx, unsettled(columns)); err != nil {
+	if err := s.findNanoseconds(ctx, notFullyConverted(columns)); err != nil {
 		return nil, err
 	}
 
@@ -92,22 +93,24 @@ func (c *conn) typedView(ctx context.Context, use schema.FileUse, text *loadedTe
 		}
 		asWritten := "text." + quote(column.name)
 		if early := column.early; early != nil {
-			converted, asWritten = "COALESCE("+quote(early.name)+", "+converted+")", early.written(asWritten)
+			converted = "COALESCE(" + quote(early.name) + ", " + converted + ")"
+			asWritten = early.written(asWritten)
 		}
 		switch {
 		case converted == quote(column.name):
 			selected = append(selected, converted)
-		case column.isSettled():
+		case column.isFullyConverted():
 			selected = append(selected, quote(column.early.name)+" AS "+quote(column.name))
 		default:
-			written.Column = text.spare(column.name + ": as written")
+			written.Column = text.unusedName(column.name + ": as written")
 			selected = append(selected, converted+" AS "+quote(column.name), asWritten+" AS "+quote(written.Column))
 		}
 		described := schema.Column{Name: column.name, Type: column.reading.Type, Holds: column.reading.Type, Written: written}
 		if column.hasNanoseconds {
 			reading := column.reading.InNanoseconds()
 			exact, _ := reading.Convert(asWritten)
-			written.Exact, described.Holds = text.spare(column.name+": exact"), reading.Type
+			written.Exact = text.unusedName(column.name + ": exact")
+			described.Holds = reading.Type
 			selected = append(selected, exact+" AS "+quote(written.Exact))
 		}
 		if column.anyJSON {
