@@ -8,18 +8,18 @@ import (
 	"github.com/assay-sql/assay/schema"
 )
 
-// Keys are the keys of a contract.
-var Keys = []string{
+// contractKeys are the keys of a contract.
+var contractKeys = []string{
 	"table", "file", "format", "csv", "description", "source", "strict", "allow_widening", "final", "where",
 	"incremental", "columns", "expect",
 }
 
-// ColumnKeys are the keys of an entry of `columns`.
-var ColumnKeys = []string{"name", "type", "nullable", "allow_widening", "severity", "description"}
+// columnKeys are the keys of an entry of `columns`.
+var columnKeys = []string{"name", "type", "nullable", "allow_widening", "severity", "description"}
 
 // Decode reads one contract. It records its mistakes with the document, and returns what it could read.
 func Decode(document Node, vars Vars) *Contract {
-	fields := document.Fields(Keys...)
+	fields := document.Fields(contractKeys...)
 	c := &Contract{
 		Position:      document.Position(),
 		Description:   description(fields),
@@ -89,7 +89,7 @@ func decodeColumn(entry Node, allowWidening bool) Column {
 		fields.Get("type").Errorf(`inside {...} YAML splits a type at its comma: quote it, as in type: "decimal(12,2)"`)
 		return column
 	}
-	fields.Allow(ColumnKeys...)
+	fields.Allow(columnKeys...)
 	column.Name = fields.Require("name").Text()
 	column.Description = description(fields)
 	column.Advisory = isAdvisory(fields)

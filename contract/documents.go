@@ -17,10 +17,10 @@ import (
 // The limits on a YAML file. They lie far above real use, and keep a hostile file from exhausting memory.
 const (
 	MaxFileBytes = 8 << 20
-	// MaxValues counts an alias as all that it stands for.
-	MaxValues     = 1_000_000
+	// maxValues counts an alias as all that it stands for.
+	maxValues     = 1_000_000
 	MaxListLength = 100_000
-	MaxDepth      = 64
+	maxDepth      = 64
 )
 
 var syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
@@ -32,7 +32,7 @@ func Documents(file string, text []byte, problems *Problems) []Node {
 		return nil
 	}
 	var documents []Node
-	budget := MaxValues
+	budget := maxValues
 	lines := sync.OnceValue(func() []string {
 		decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // the parser has read it
 		return lineBreak().Split(string(decoded), -1)
@@ -48,7 +48,7 @@ func Documents(file string, text []byte, problems *Problems) []Node {
 		root := NewNode(document.Content[0], file, problems)
 		root.source = lines
 		if !withinLimits(root.value, 0, &budget) {
-			root.Errorf("with its aliases expanded, the file holds more than %d values or nests more than %d deep", MaxValues, MaxDepth)
+			root.Errorf("with its aliases expanded, the file holds more than %d values or nests more than %d deep", maxValues, maxDepth)
 			return documents
 		}
 		if !root.IsNull() {
@@ -81,7 +81,7 @@ func syntaxProblem(file string, err error) Problem {
 
 func withinLimits(node *yaml.Node, depth int, budget *int) bool {
 	*budget--
-	if *budget < 0 || depth > MaxDepth {
+	if *budget < 0 || depth > maxDepth {
 		return false
 	}
 	if node.Kind == yaml.AliasNode {

@@ -10,8 +10,8 @@ import (
 	"github.com/assay-sql/assay/schema"
 )
 
-// CSVKeys are the keys of `csv`.
-var CSVKeys = []string{"delimiter", "decimal_separator", "thousands_separator", "date_format", "encoding", "null_values", "skip"}
+// csvKeys are the keys of `csv`.
+var csvKeys = []string{"delimiter", "decimal_separator", "thousands_separator", "date_format", "encoding", "null_values", "skip"}
 
 // DecodeSubject reads `table`, or `file` with its `format` and `csv`, from a mapping that must hold one of the two.
 func DecodeSubject(fields Fields, vars Vars) Subject {
@@ -75,7 +75,7 @@ func decodeFile(fields Fields, vars Vars) *schema.File {
 }
 
 func decodeCSV(node Node) schema.CSVOptions {
-	fields := node.Fields(CSVKeys...)
+	fields := node.Fields(csvKeys...)
 	options := schema.CSVOptions{
 		Delimiter:          character(fields.Get("delimiter")),
 		DecimalSeparator:   fields.Get("decimal_separator").OneOf(".", ","),

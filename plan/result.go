@@ -17,20 +17,6 @@ var statusNames = [...]string{Error: "error", Fail: "fail", Pass: "pass"}
 // String is the status as results spell it.
 func (s Status) String() string { return statusNames[s] }
 
-// Severity says whether a failure stops a pipeline.
-type Severity int
-
-// The severities.
-const (
-	Blocking Severity = iota
-	Advisory
-)
-
-var severityNames = [...]string{Blocking: "blocking", Advisory: "advisory"}
-
-// String is the severity as contracts and results spell it.
-func (s Severity) String() string { return severityNames[s] }
-
 // Result is the verdict on one check of one table.
 type Result struct {
 	Name     string

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -26,10 +27,10 @@ func Causes(w io.Writer, tables []plan.TableReport) {
 			said[text] = true
 			lines := strings.Split(strings.TrimSpace(text), "\n")
 			for i, line := range lines {
-				lines[i] = Printable(strings.ReplaceAll(line, "\t", " "))
+				lines[i] = printable.Text(strings.ReplaceAll(line, "\t", " "))
 			}
 			// The bar keeps a line of the engine's, which may quote a name, from passing for one of assay's.
-			fmt.Fprintf(w, "assay: %s: %s: %s\n", Printable(table.Table), Printable(result.Name), strings.Join(lines, "\n  | "))
+			fmt.Fprintf(w, "assay: %s: %s: %s\n", printable.Text(table.Table), printable.Text(result.Name), strings.Join(lines, "\n  | "))
 		}
 	}
 }

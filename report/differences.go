@@ -7,9 +7,9 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// Differences returns a result's observed and expected values. Where both list every column, it keeps only the
+// differences returns a result's observed and expected values. Where both list every column, it keeps only the
 // columns in which they differ.
-func Differences(result plan.Result) (observed, expected plan.Fields) {
+func differences(result plan.Result) (observed, expected plan.Fields) {
 	if len(result.Observed) != 1 || len(result.Expected) != 1 {
 		return result.Observed, result.Expected
 	}

@@ -16,9 +16,9 @@ var templateFiles embed.FS
 // pages are parsed on first use, since most runs write none.
 var pages = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"chart": chartOf, "moment": formatTime, "clip": clip, "tables": countTables, "grade": outcomeGrade, "verdict": Verdict,
+		"chart": chartOf, "moment": formatTime, "clip": clip, "tables": countTables, "grade": outcomeGrade, "verdict": verdictOf,
 		"issues":  func(report *plan.Report, page string) issuesView { return issuesOf(viewOf(report, nil), page) },
-		"summary": Summary,
+		"summary": summaryOf,
 	}).ParseFS(templateFiles, "templates/*"))
 })
 

@@ -57,7 +57,7 @@ func JSON(w io.Writer, report *plan.Report) error { return WriteJSON(w, jsonOf(r
 
 func jsonOf(report *plan.Report) jsonReport {
 	out := jsonReport{Version: jsonVersion, Passed: report.Passed(), Checks: []jsonCheck{}, Skipped: []jsonSkip{}, BlockingIssues: []string{}}
-	for i, title := range Titles(report) {
+	for i, title := range titlesOf(report) {
 		table := report.Tables[i]
 		source := ""
 		if title != table.Table {

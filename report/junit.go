@@ -57,15 +57,15 @@ func countJUnit(name string, t Tally) junitCounts {
 // that passes and says so in its output, so that a CI system reaches the same verdict as the exit code.
 func JUnit(w io.Writer, report *plan.Report) error {
 	run := junitRun{junitCounts: countJUnit("assay", Count(report, report.Tables...)), Time: fmt.Sprintf("%.3f", report.Duration.Seconds())}
-	for i, title := range Titles(report) {
+	for i, title := range titlesOf(report) {
 		table := report.Tables[i]
-		suite := junitSuite{junitCounts: countJUnit(Printable(title), Count(report, table)), Skipped: len(table.Skipped), Timestamp: report.Started.UTC().Format(time.RFC3339)}
+		suite := junitSuite{junitCounts: countJUnit(printable.Text(title), Count(report, table)), Skipped: len(table.Skipped), Timestamp: report.Started.UTC().Format(time.RFC3339)}
 		if table.Window != nil {
-			suite.Output = Printable(Covers(table.Window))
+			suite.Output = printable.Text(describeWindow(table.Window))
 		}
 		for _, result := range table.Results {
-			c := junitCase{Class: suite.Name, Name: Printable(result.Name)}
-			note := &junitNote{Printable(result.Reason), result.Kind, junitDetails(result)}
+			c := junitCase{Class: suite.Name, Name: printable.Text(result.Name)}
+			note := &junitNote{printable.Text(result.Reason), result.Kind, junitDetails(result)}
 			switch gradeOf(report, result) {
 			case failed:
 				c.Failure = note
@@ -74,12 +74,12 @@ func JUnit(w io.Writer, report *plan.Report) error {
 			case warned:
 				c.Output = "advisory failure: " + note.Message + "\n" + note.Details
 			default:
-				c.Output = Printable(passRemark(result))
+				c.Output = printable.Text(passRemark(result))
 			}
 			suite.Cases = append(suite.Cases, c)
 		}
 		for _, skip := range table.Skipped {
-			suite.Cases = append(suite.Cases, junitCase{Class: suite.Name, Name: Printable(skip.Name), Skipped: &junitNote{Message: Printable(skip.Reason)}})
+			suite.Cases = append(suite.Cases, junitCase{Class: suite.Name, Name: printable.Text(skip.Name), Skipped: &junitNote{Message: printable.Text(skip.Reason)}})
 		}
 		run.Suites = append(run.Suites, suite)
 	}
@@ -97,11 +97,11 @@ func junitDetails(result plan.Result) string {
 			fmt.Fprintf(&details, "%s%s\n", label, text)
 		}
 	}
-	observed, expected := Differences(result)
-	add("observed: ", Printable(observed.String()))
-	add("expected: ", Printable(expected.String()))
+	observed, expected := differences(result)
+	add("observed: ", printable.Text(observed.String()))
+	add("expected: ", printable.Text(expected.String()))
 	for _, sample := range result.Samples {
-		add("sample: ", Printable(sample.String()))
+		add("sample: ", printable.Text(sample.String()))
 	}
 	add("failing rows:\n", printable.SQL(result.RowsSQL))
 	return details.String()

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -71,7 +72,7 @@ func TestNamesComeBackAsText(t *testing.T) {
 	var fromJSON struct{ Skipped []jsonSkip }
 	var fromXML junitRun
 	err := errors.Join(json.Unmarshal([]byte(render(t, JSON, example())), &fromJSON), xml.Unmarshal([]byte(render(t, JUnit, example())), &fromXML))
-	if err != nil || fromJSON.Skipped[0].Name != awkward || fromXML.Suites[1].Cases[1].Failure.Message != Printable(awkward) {
+	if err != nil || fromJSON.Skipped[0].Name != awkward || fromXML.Suites[1].Cases[1].Failure.Message != printable.Text(awkward) {
 		t.Errorf("%v\n%+v\n%+v", err, fromJSON, fromXML)
 	}
 }
@@ -113,16 +114,5 @@ func TestATrendSpansAnyNumbers(t *testing.T) {
 	}
 	if line, c := (Style{}).sparkline(levelsOf(points)), chartOf(points); line != "▁xx▄▇" || c.Line != "4,24 103,14 136,4 " {
 		t.Error(line, c.Line)
-	}
-}
-
-func TestMarkdownProse(t *testing.T) {
-	for text, want := range map[string]string{
-		"values [new, paid] -> [new]":    "values [new, paid] -> [new]",
-		"[see here](x) [x]: y @me a.com": "[see `here](x)` `[x]:` y `@me` `a.com`",
-	} {
-		if got := MarkdownProse(text); got != want {
-			t.Errorf("%q gave %q, not %q", text, got, want)
-		}
 	}
 }

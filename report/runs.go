@@ -10,15 +10,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
 // Caption says which run it is.
 func Caption(r plan.Run) string {
 	if r.ID == 0 {
-		return Printable(r.Schedule)
+		return printable.Text(r.Schedule)
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%s, run %d", Printable(r.Schedule), r.ID), ", ")
+	return strings.TrimPrefix(fmt.Sprintf("%s, run %d", printable.Text(r.Schedule), r.ID), ", ")
 }
 
 // Runs writes one line for each run. It goes through them twice, first for the widths of the columns, and keeps none.
@@ -61,8 +62,8 @@ func (s Style) writeRuns(w io.Writer, runs iter.Seq2[plan.Run, error], written f
 func runRow(r plan.Run) []cell {
 	outcome := r.Report.Outcome()
 	return []cell{
-		{text: fmt.Sprint(r.ID)}, {text: formatTime(r.Report.Started)}, {text: cmp.Or(Printable(r.Schedule), "-")},
-		{Verdict(outcome), outcomeColours[outcome]}, {text: Summary(r.Report)},
+		{text: fmt.Sprint(r.ID)}, {text: formatTime(r.Report.Started)}, {text: cmp.Or(printable.Text(r.Schedule), "-")},
+		{verdictOf(outcome), outcomeColours[outcome]}, {text: summaryOf(r.Report)},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/internal/wording"
 	"github.com/assay-sql/assay/plan"
 )
@@ -80,25 +79,22 @@ func (t Tally) String() string {
 // verdicts give a run's outcome in one word.
 var verdicts = map[plan.Outcome]string{plan.Passed: "PASSED", plan.Failed: "FAILED", plan.Incomplete: "INCOMPLETE"}
 
-func Verdict(outcome plan.Outcome) string { return verdicts[outcome] }
+func verdictOf(outcome plan.Outcome) string { return verdicts[outcome] }
 
-// OutcomeName is the Verdict as programs are given it.
-func OutcomeName(outcome plan.Outcome) string { return strings.ToLower(Verdict(outcome)) }
+// OutcomeName is the verdict as programs are given it.
+func OutcomeName(outcome plan.Outcome) string { return strings.ToLower(verdictOf(outcome)) }
 
-// Summary is a run in one line, without its verdict.
-func Summary(report *plan.Report) string {
+// summaryOf is a run in one line, without its verdict.
+func summaryOf(report *plan.Report) string {
 	return fmt.Sprintf("%s (%s, %s)", Count(report, report.Tables...), countTables(len(report.Tables)), report.Duration.Round(time.Millisecond))
 }
 
 func countTables(n int) string { return wording.Counted(n, "table", "tables") }
 
-// Covers says which rows an incremental run looked at.
-func Covers(window *plan.Window) string {
+// describeWindow says which rows an incremental run looked at.
+func describeWindow(window *plan.Window) string {
 	if window.Since == "" {
 		return "all rows, because " + window.Reason
 	}
 	return fmt.Sprintf("rows with %s >= %s", window.Column, window.Since)
 }
-
-// Printable spells out control characters, so that a name or a value cannot start a line or steer a terminal.
-func Printable(text string) string { return printable.Text(text) }

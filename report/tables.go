@@ -4,8 +4,8 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// Titles names each table of a report for a reader, with its source if the run has several.
-func Titles(report *plan.Report) []string {
+// titlesOf names each table of a report for a reader, with its source if the run has several.
+func titlesOf(report *plan.Report) []string {
 	sources := map[string]bool{}
 	for _, table := range report.Tables {
 		if source := shownSource(table.Source); source != "" {
@@ -34,7 +34,7 @@ type Table struct {
 func ByTable(report *plan.Report) []Table {
 	var tables []Table
 	indexOf := map[plan.TableID]int{}
-	for i, title := range Titles(report) {
+	for i, title := range titlesOf(report) {
 		id := plan.TableID{Source: shownSource(report.Tables[i].Source), Name: report.Tables[i].Table}
 		if _, known := indexOf[id]; !known {
 			indexOf[id] = len(tables)

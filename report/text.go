@@ -40,7 +40,7 @@ func Text(w io.Writer, report *plan.Report) error { return Style{}.Text(w, repor
 // Text writes the report in this style.
 func (s Style) Text(w io.Writer, report *plan.Report) error {
 	out := bufio.NewWriter(w)
-	for i, title := range Titles(report) {
+	for i, title := range titlesOf(report) {
 		s.writeTable(out, report, title, report.Tables[i])
 	}
 	if err := s.Summary(out, report); err != nil {
@@ -52,7 +52,7 @@ func (s Style) Text(w io.Writer, report *plan.Report) error {
 // Summary writes the last line of Text.
 func (s Style) Summary(w io.Writer, report *plan.Report) error {
 	outcome := report.Outcome()
-	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(outcomeColours[outcome], Verdict(outcome)), Summary(report))
+	_, err := fmt.Fprintf(w, "%s  %s\n", s.paint(outcomeColours[outcome], verdictOf(outcome)), summaryOf(report))
 	return err
 }
 
@@ -67,9 +67,9 @@ const (
 )
 
 func (s Style) writeTable(out *bufio.Writer, report *plan.Report, title string, table plan.TableReport) {
-	heading := s.paint(bold, Printable(title))
+	heading := s.paint(bold, printable.Text(title))
 	if table.Window != nil {
-		heading += s.paint(faint, "  "+Printable(Covers(table.Window)))
+		heading += s.paint(faint, "  "+printable.Text(describeWindow(table.Window)))
 	}
 	if len(table.Results)+len(table.Skipped) == 0 {
 		heading += s.paint(faint, "  the contract asks nothing")
@@ -83,7 +83,7 @@ func (s Style) writeTable(out *bufio.Writer, report *plan.Report, title string, 
 		width = max(width, utf8.RuneCountInString(skip.Name))
 	}
 	line := func(c colour, label, name string, remarkColour colour, remark string) {
-		name, remark = Printable(name), Printable(remark)
+		name, remark = printable.Text(name), printable.Text(remark)
 		if remark != "" {
 			name = fmt.Sprintf("%-*s  ", min(width, maxNameWidth), name)
 		}
@@ -126,7 +126,7 @@ func (s Style) writeFailure(out *bufio.Writer, result plan.Result) {
 			fmt.Fprintf(out, "%s%s %s\n", indent, s.paint(faint, fmt.Sprintf("%-8s", label)), text)
 		}
 	}
-	observed, expected := Differences(result)
+	observed, expected := differences(result)
 	detail("observed", clip(observed.String()))
 	detail("expected", clip(expected.String()))
 	for _, sample := range result.Samples {
@@ -148,5 +148,5 @@ func clip(text string) string {
 	if runes := []rune(text); len(runes) > maxDetail {
 		text = string(runes[:maxDetail]) + "…"
 	}
-	return Printable(text)
+	return printable.Text(text)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -60,7 +61,7 @@ func (s Style) writeTrackRecords(w io.Writer, records trackRecords) error {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(records), byName) {
-		fmt.Fprintf(out, "\n%s\n", strings.TrimSpace(s.paint(bold, Printable(id.Name))+"  "+s.paint(faint, shownSource(id.Source))))
+		fmt.Fprintf(out, "\n%s\n", strings.TrimSpace(s.paint(bold, printable.Text(id.Name))+"  "+s.paint(faint, shownSource(id.Source))))
 		rows := [][]cell{{{"CHECK", faint}, {"PASSED", faint}, {"LATEST", faint}, {"OLDEST TO NEWEST", faint}}}
 		for _, record := range records[id].checks {
 			rows = append(rows, s.trackRow(record))
@@ -81,7 +82,7 @@ func (s Style) trackRow(record *trackRecord) []cell {
 	levels := slices.Clone(record.levels)
 	slices.Reverse(levels)
 	return []cell{
-		{text: Printable(record.check)}, {text: fmt.Sprintf("%d of %d", countPasses(levels), len(levels))},
+		{text: printable.Text(record.check)}, {text: fmt.Sprintf("%d of %d", countPasses(levels), len(levels))},
 		{text: fmt.Sprintf("%-5s  %s", record.latest.Status, clip(observed.String()))}, {text: s.sparkline(levels)},
 	}
 }

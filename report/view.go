@@ -44,7 +44,7 @@ func shownSource(address string) string {
 	if strings.HasSuffix(address, ":") {
 		return ""
 	}
-	return Printable(address)
+	return printable.Text(address)
 }
 
 var outcomeGrades = map[plan.Outcome]grade{plan.Passed: passed, plan.Failed: failed, plan.Incomplete: unchecked}
@@ -56,13 +56,13 @@ const longSQL = 4000
 
 func viewOf(report *plan.Report, trends plan.Trends) runView {
 	view := runView{
-		Grade: outcomeGrade(report.Outcome()), Verdict: Verdict(report.Outcome()), Tally: Count(report, report.Tables...),
+		Grade: outcomeGrade(report.Outcome()), Verdict: verdictOf(report.Outcome()), Tally: Count(report, report.Tables...),
 		Started: report.Started, Duration: report.Duration.Round(time.Millisecond),
 	}
-	for i, title := range Titles(report) {
+	for i, title := range titlesOf(report) {
 		table := report.Tables[i]
 		t := tableView{
-			Title: Printable(title), Source: shownSource(table.Source), Contract: Printable(table.Contract),
+			Title: printable.Text(title), Source: shownSource(table.Source), Contract: printable.Text(table.Contract),
 			Grade: outcomeGrade(report.TableOutcome(table)), Tally: Count(report, table),
 		}
 		t.Quiet = t.Tally.Passed > 0 && t.Tally == (Tally{Passed: t.Tally.Passed})
@@ -73,12 +73,12 @@ func viewOf(report *plan.Report, trends plan.Trends) runView {
 			t.Grade = warned
 		}
 		if table.Window != nil {
-			t.Window = Printable(Covers(table.Window))
+			t.Window = printable.Text(describeWindow(table.Window))
 		}
 		shownUnder := map[string]string{}
 		for _, result := range table.Results {
 			c := checkView{
-				Name: Printable(result.Name), Reason: Printable(result.Reason), Grade: gradeOf(report, result),
+				Name: printable.Text(result.Name), Reason: printable.Text(result.Reason), Grade: gradeOf(report, result),
 				RowsSQL: printable.SQL(result.RowsSQL), Trend: trends[plan.Series{Source: table.Source, Table: table.Table, Check: result.Name}],
 			}
 			if first, shown := shownUnder[result.SQL]; shown && len(result.SQL) > longSQL {
@@ -87,14 +87,14 @@ func viewOf(report *plan.Report, trends plan.Trends) runView {
 				c.SQL = printable.SQL(result.SQL)
 				shownUnder[result.SQL] = c.Name
 			}
-			c.Observed, c.Expected = Differences(result)
+			c.Observed, c.Expected = differences(result)
 			for _, sample := range result.Samples {
 				c.Samples = append(c.Samples, clip(sample.String()))
 			}
 			t.Checks = append(t.Checks, c)
 		}
 		for _, skip := range table.Skipped {
-			t.Checks = append(t.Checks, checkView{Name: Printable(skip.Name), Reason: Printable(skip.Reason), Grade: skipped})
+			t.Checks = append(t.Checks, checkView{Name: printable.Text(skip.Name), Reason: printable.Text(skip.Reason), Grade: skipped})
 		}
 		view.Tables = append(view.Tables, t)
 	}

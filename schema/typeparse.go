@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// MaxTypeDepth is how deeply types may nest.
-const MaxTypeDepth = 32
+// maxTypeDepth is how deeply types may nest.
+const maxTypeDepth = 32
 
 var (
 	typeToken       = regexp.MustCompile("^\\s*('(?:[^'\\\\]|''|\\\\.)*'|\"(?:[^\"]|\"\")*\"|`[^`]*`|-?\\d+\\b|[\\pL\\pN_$]+|[()<>\\[\\],:=.])")
@@ -90,7 +90,7 @@ func (p *typeParser) parse(depth int) (Type, error) {
 	}
 	for ; ; depth++ {
 		t.Raw = strings.TrimSpace(p.text[start:p.offset])
-		if depth > MaxTypeDepth {
+		if depth > maxTypeDepth {
 			return t, errTooDeep
 		}
 		if !p.accept("[") {
@@ -106,7 +106,7 @@ func (p *typeParser) parse(depth int) (Type, error) {
 	}
 }
 
-var errTooDeep = fmt.Errorf("it nests more than %d deep", MaxTypeDepth)
+var errTooDeep = fmt.Errorf("it nests more than %d deep", maxTypeDepth)
 
 func (p *typeParser) words() string {
 	var words []string
@@ -121,7 +121,7 @@ func (p *typeParser) words() string {
 }
 
 func (p *typeParser) arguments(t *Type, closer string, depth int) error {
-	if depth >= MaxTypeDepth {
+	if depth >= maxTypeDepth {
 		return errTooDeep
 	}
 	for more := true; more; more = p.accept(",") {

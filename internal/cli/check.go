@@ -14,6 +14,7 @@ import (
 	"github.com/assay-sql/assay/internal/config"
 	"github.com/assay-sql/assay/internal/history"
 	"github.com/assay-sql/assay/internal/pipeline"
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/internal/session"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
@@ -93,7 +94,7 @@ func (f *checkFlags) prepare(cmd *cobra.Command, paths []string) (*pipeline.Run,
 	request.RequireContract = f.requireContract
 	request.Retries = f.retries
 	request.Retrying = func(fault error, wait time.Duration) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "assay: %s; trying again in %s\n", report.Printable(fault.Error()), wait.Round(time.Second))
+		fmt.Fprintf(cmd.ErrOrStderr(), "assay: %s; trying again in %s\n", printable.Text(fault.Error()), wait.Round(time.Second))
 	}
 	if f.session != "" {
 		if request.Session, err = readSession(f.session, cmd.InOrStdin()); err != nil {

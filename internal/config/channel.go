@@ -17,8 +17,8 @@ const (
 	Webhook ChannelKind = "webhook"
 )
 
-// NotifyKeys are the keys of an entry of `notify`, which has exactly one of them.
-var NotifyKeys = []string{string(Slack), string(Webhook)}
+// notifyKeys are the keys of an entry of `notify`, which has exactly one of them.
+var notifyKeys = []string{string(Slack), string(Webhook)}
 
 // Channel is somewhere that alerts go.
 type Channel struct {
@@ -26,19 +26,19 @@ type Channel struct {
 	// Name stands for the channel in logs, metrics and the history, since its URL is a secret: slack, slack#2.
 	Name string
 
-	template Template
+	template urlTemplate
 }
 
 func decodeChannels(list contract.Node) []Channel {
 	var channels []Channel
 	seen := map[ChannelKind]int{}
 	for _, entry := range list.List() {
-		fields := entry.Fields(NotifyKeys...)
-		fields.RequireAny(NotifyKeys...)
+		fields := entry.Fields(notifyKeys...)
+		fields.RequireAny(notifyKeys...)
 		if fields.Get(string(Slack)).Present() && fields.Get(string(Webhook)).Present() {
 			entry.Errorf("each entry of notify is one channel: start the second with a dash")
 		}
-		for _, key := range NotifyKeys {
+		for _, key := range notifyKeys {
 			node := fields.Get(key)
 			if !node.Present() {
 				continue
@@ -61,7 +61,7 @@ const needsWebURL = "needs a URL that starts with https:// or http://"
 
 // URL fills in the channel's address, all of which is a secret.
 func (c Channel) URL() (*url.URL, error) {
-	text, err := c.template.Expand()
+	text, err := c.template.expand()
 	if err != nil {
 		return nil, err
 	}

@@ -17,16 +17,16 @@ import (
 // The defaults of a Config.
 const (
 	DefaultPath      = "assay.yaml"
-	DefaultHistory   = ".assay/history.db"
+	defaultHistory   = ".assay/history.db"
 	DefaultRetention = 90 * 24 * time.Hour
 	DefaultListen    = "127.0.0.1:9470"
 )
 
-// Forever is the retention that keeps every run.
-const Forever = "forever"
+// forever is the retention that keeps every run.
+const forever = "forever"
 
-// Keys are the keys of assay.yaml.
-var Keys = []string{"sources", "history", "retention", "listen", "schedules", "notify"}
+// configKeys are the keys of assay.yaml.
+var configKeys = []string{"sources", "history", "retention", "listen", "schedules", "notify"}
 
 // Config is a valid assay.yaml. Its paths are relative to the file, and are resolved already.
 type Config struct {
@@ -39,7 +39,7 @@ type Config struct {
 	Schedules []Schedule
 	Notify    []Channel
 
-	sources map[string]Template
+	sources map[string]urlTemplate
 }
 
 // Load reads the file at path. With no path it reads DefaultPath, which need not exist.
@@ -64,15 +64,15 @@ func Load(path string) (*Config, error) {
 
 // Parse is Load for the text of a file.
 func Parse(path string, text []byte) (*Config, error) {
-	c := &Config{Path: path, Retention: DefaultRetention, Listen: DefaultListen, sources: map[string]Template{}}
-	c.History = c.resolve(DefaultHistory)
+	c := &Config{Path: path, Retention: DefaultRetention, Listen: DefaultListen, sources: map[string]urlTemplate{}}
+	c.History = c.resolve(defaultHistory)
 	var problems contract.Problems
 	for i, document := range contract.Documents(path, text, &problems) {
 		if i > 0 {
 			document.Errorf("the configuration must be one YAML document")
 			break
 		}
-		c.decode(document.Fields(Keys...))
+		c.decode(document.Fields(configKeys...))
 	}
 	if err := problems.Err(); err != nil {
 		return nil, err
@@ -132,12 +132,12 @@ func plainText(node contract.Node) string {
 
 func decodeRetention(node contract.Node) time.Duration {
 	text := node.Text()
-	if text == Forever || text == "" {
+	if text == forever || text == "" {
 		return 0
 	}
 	retention, err := contract.ParseDuration(text)
 	if err != nil || retention == 0 {
-		node.Errorf("retention is a length of time such as 90d, or %s, not %q", Forever, text)
+		node.Errorf("retention is a length of time such as 90d, or %s, not %q", forever, text)
 	} else if retention < 24*time.Hour {
 		node.Errorf("retention must be 1d or more, not %q (m is minutes: six months are 180d)", text)
 	}

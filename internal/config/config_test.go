@@ -67,7 +67,7 @@ func TestAnyPasswordArrivesAsItIs(t *testing.T) {
 			"x://me:${PASSWORD}@${HOST}/${UNSET_DB:-shop}?a=b&token=${PASSWORD}",
 			"x://${LOGIN}@db:5432/shop?token=${PASSWORD}",
 		} {
-			expanded, err := Template{text: text}.Expand()
+			expanded, err := urlTemplate{text: text}.expand()
 			if err != nil {
 				t.Fatal(err)
 			}

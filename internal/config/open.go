@@ -53,7 +53,7 @@ func (s *Sources) Named(name string) (runner.Source, error) {
 		return nil, err
 	}
 	template := s.config.sources[name]
-	address, err := template.Expand()
+	address, err := template.expand()
 	if err != nil {
 		return nil, fmt.Errorf("%w, and source %q needs it", err, name)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// ScheduleKeys are the keys of an entry of `schedules`. The first three must be there.
-var ScheduleKeys = []string{
+// scheduleKeys are the keys of an entry of `schedules`. The first three must be there.
+var scheduleKeys = []string{
 	"name", "cron", "contracts", "timezone", "source", "since", "vars", "select", "fail_on", "keep_going", "timeout",
 	"concurrency", "retries", "skip_unsupported",
 }
@@ -23,8 +23,8 @@ var ScheduleKeys = []string{
 // SinceLast asks for a run that starts at the mark.
 const SinceLast = "last"
 
-// DefaultRetries is how often a scheduled run tries a source again that it cannot reach.
-const DefaultRetries = 3
+// defaultRetries is how often a scheduled run tries a source again that it cannot reach.
+const defaultRetries = 3
 
 // Schedule is a run that `assay serve` repeats.
 type Schedule struct {
@@ -54,7 +54,7 @@ func (s Schedule) Next(t time.Time) time.Time { return s.timetable.Next(t.In(s.L
 
 func (c *Config) decodeSchedules(list contract.Node) {
 	for _, entry := range list.List() {
-		fields := entry.Fields(ScheduleKeys...)
+		fields := entry.Fields(scheduleKeys...)
 		s := c.decodeSchedule(fields)
 		if s.Name != "" && slices.ContainsFunc(c.Schedules, func(other Schedule) bool { return other.Name == s.Name }) {
 			fields.Get("name").Errorf("another schedule is named %q", s.Name)
@@ -76,7 +76,7 @@ func (c *Config) decodeSchedule(fields contract.Fields) Schedule {
 		SkipUnsupported: fields.Get("skip_unsupported").Bool(),
 		Timeout:         fields.Get("timeout").Duration(),
 		Concurrency:     fields.Get("concurrency").Count(),
-		Retries:         DefaultRetries,
+		Retries:         defaultRetries,
 	}
 	var err error
 	if s.timetable, err = parseCron(s.Cron); err != nil && s.Cron != "" {

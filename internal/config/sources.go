@@ -11,7 +11,7 @@ import (
 	"github.com/assay-sql/assay/internal/suggest"
 )
 
-func decodeSourceURL(node contract.Node) Template {
+func decodeSourceURL(node contract.Node) urlTemplate {
 	t := decodeTemplate(node)
 	// What holds a variable can be judged only by the run that uses it.
 	if t.text != "" && !contract.Variable.MatchString(t.text) && !strings.Contains(t.text, ":") {
@@ -20,13 +20,13 @@ func decodeSourceURL(node contract.Node) Template {
 	return t
 }
 
-// SourceNames lists the sources in name order.
-func (c *Config) SourceNames() []string { return slices.Sorted(maps.Keys(c.sources)) }
+// sourceNames lists the sources in name order.
+func (c *Config) sourceNames() []string { return slices.Sorted(maps.Keys(c.sources)) }
 
 // CheckSourceName says why a name is not among the sources. It repeats no URL.
 func (c *Config) CheckSourceName(name string) error {
 	_, known := c.sources[name]
-	switch names := c.SourceNames(); {
+	switch names := c.sourceNames(); {
 	case known:
 		return nil
 	case !contract.IsName(name):

@@ -10,16 +10,16 @@ import (
 	"github.com/assay-sql/assay/contract"
 )
 
-// Template is a URL in which ${NAME} and ${NAME:-default} stand for environment variables. It may hold a secret.
-type Template struct {
+// urlTemplate is a URL in which ${NAME} and ${NAME:-default} stand for environment variables. It may hold a secret.
+type urlTemplate struct {
 	position contract.Position
 	text     string
 }
 
 var wellFormed = regexp.MustCompile(`^\$\{([A-Za-z_]\w*)(:-([^}]*))?\}$`)
 
-func decodeTemplate(node contract.Node) Template {
-	t := Template{node.Position(), strings.TrimSpace(node.Text())}
+func decodeTemplate(node contract.Node) urlTemplate {
+	t := urlTemplate{node.Position(), strings.TrimSpace(node.Text())}
 	for _, written := range contract.Variable.FindAllString(t.text, -1) {
 		if !wellFormed.MatchString(written) {
 			node.Errorf("a variable is written ${NAME} or ${NAME:-default}")
@@ -29,11 +29,11 @@ func decodeTemplate(node contract.Node) Template {
 }
 
 // String keeps the text out of messages and logs.
-func (t Template) String() string { return "the URL at " + t.position.String() }
+func (t urlTemplate) String() string { return "the URL at " + t.position.String() }
 
-// Expand fills in the variables. Each value is escaped for the part of the URL that it stands in, so a password
+// expand fills in the variables. Each value is escaped for the part of the URL that it stands in, so a password
 // needs no encoding. An empty variable counts as unset, since that is how CI systems pass a missing secret.
-func (t Template) Expand() (string, error) {
+func (t urlTemplate) expand() (string, error) {
 	// In the outline, no character of a reference can be taken for a delimiter.
 	outline := contract.Variable.ReplaceAllStringFunc(t.text, func(written string) string { return strings.Repeat("x", len(written)) })
 	var expanded strings.Builder

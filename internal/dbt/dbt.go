@@ -5,13 +5,10 @@
 package dbt
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -153,119 +150,4 @@ func (p *project) add(at contract.Position, entries []contract.Fields, name sche
 	}
 	p.tables = append(p.tables, t)
 	return t
-}
-
-// setting finds a key that may stand under config or beside it.
-func setting(entry contract.Fields, key string) contract.Node {
-	if node := draft.Fields(entry.Get("config")).Get(key); node.Present() {
-		return node
-	}
-	return entry.Get(key)
-}
-
-func firstSetting(entries []contract.Fields, key string) (node contract.Node) {
-	for _, entry := range entries {
-		node = setting(entry, key)
-		if node.Present() {
-			break
-		}
-	}
-	return node
-}
-
-// dbt reads YAML 1.1, which has more words for these.
-func isTrue(n contract.Node) bool  { return isOneOf(n, "true", "yes", "on") }
-func isFalse(n contract.Node) bool { return isOneOf(n, "false", "no", "off") }
-
-func isOneOf(n contract.Node, words ...string) bool {
-	return slices.Contains(words, strings.ToLower(plainText(n)))
-}
-
-// plainText is "" for anything but a single value. YAML reads Jinja without quotes as a mapping.
-func plainText(n contract.Node) string {
-	if n.IsList() || n.IsMapping() {
-		return ""
-	}
-	return draft.Text(n)
-}
-
-func description(entry contract.Fields) string {
-	if text := plainText(entry.Get("description")); !hasJinja(text) {
-		return text
-	}
-	return ""
-}
-
-const needsJinja = "it uses Jinja, which only dbt can render"
-
-func hasJinja(text string) bool { return strings.Contains(text, "{{") || strings.Contains(text, "{%") }
-
-var (
-	call     = regexp.MustCompile(`\b(ref|source)\(([^()]*)\)`)
-	argument = regexp.MustCompile(`^\s*(?:(\w+)\s*=\s*)?['"]?([^'"]+?)['"]?\s*$`)
-)
-
-// target gives the name under which a call of ref() or source() finds its table.
-func target(text string) (string, bool) {
-	match := call.FindStringSubmatch(text)
-	if match == nil {
-		return "", false
-	}
-	var names []string
-	version := ""
-	for written := range strings.SplitSeq(match[2], ",") {
-		switch parts := argument.FindStringSubmatch(written); {
-		case parts == nil:
-			return "", false
-		case parts[1] == "v" || parts[1] == "version":
-			version = "_v" + parts[2]
-		default:
-			names = append(names, parts[2])
-		}
-	}
-	if match[1] == "source" {
-		return "source " + strings.Join(names, "."), len(names) == 2
-	}
-	return strings.Join(names, ".") + version, len(names) > 0
-}
-
-func (p *project) find(name string) *table {
-	if i := slices.IndexFunc(p.tables, func(t *table) bool { return slices.Contains(t.names, name) }); i >= 0 {
-		return p.tables[i]
-	}
-	return nil
-}
-
-// resolve finds the table that a test or a constraint points to. One that was not read is taken to have dbt's
-// default name.
-func (p *project) resolve(text string) (schema.Ref, error) {
-	name, isCall := target(text)
-	source, isSource := strings.CutPrefix(name, "source ")
-	switch t := p.find(name); {
-	case t != nil && t.whyNoTable != "":
-		return schema.Ref{}, fmt.Errorf("it points to %s, and %s", name, t.whyNoTable)
-	case t != nil:
-		return t.Table, nil
-	case isSource && isCall:
-		return schema.ParseRef(source)
-	case isCall:
-		return tableName("", p.schema, name[strings.LastIndex(name, ".")+1:]), nil
-	case hasJinja(text) || strings.Contains(text, "("):
-		return schema.Ref{}, fmt.Errorf("%q is neither ref(), source() nor a table's name", text)
-	}
-	return schema.ParseRef(text)
-}
-
-// targetSchema stands for the schema of models where it has to be named, and nothing says what it is.
-const targetSchema = "${target_schema}"
-
-var envVar = regexp.MustCompile(`\{\{-?\s*(?:env_var|var)\(\s*['"](\w+)['"][^{}]*\}\}`)
-
-// tableName turns env_var() and var() into variables of the contract.
-func tableName(database, schemaName, name string) schema.Ref {
-	part := func(text string) schema.Part { return schema.Literal(envVar.ReplaceAllString(text, "$${$1}")) }
-	if database != "" {
-		schemaName = cmp.Or(schemaName, targetSchema)
-	}
-	return schema.Ref{Catalog: part(database), Schema: part(schemaName), Table: part(name)}
 }

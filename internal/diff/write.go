@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/assay-sql/assay/internal/markdown"
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/report"
 )
 
@@ -34,9 +36,9 @@ func Text(w io.Writer, changes []Change) error {
 	out := bufio.NewWriter(w)
 	for i, c := range changes {
 		if i == 0 || changes[i-1].Table != c.Table {
-			fmt.Fprintln(out, report.Printable(c.Table))
+			fmt.Fprintln(out, printable.Text(c.Table))
 		}
-		fmt.Fprintf(out, "  %-8s  %s\n", c.verdict(), report.Printable(c.Reason))
+		fmt.Fprintf(out, "  %-8s  %s\n", c.verdict(), printable.Text(c.Reason))
 	}
 	fmt.Fprintln(out, summary(changes))
 	return out.Flush()
@@ -59,7 +61,7 @@ func Markdown(w io.Writer, changes []Change) error {
 		fmt.Fprint(out, "\n| For readers | Table | Change |\n|---|---|---|\n")
 	}
 	for _, c := range changes {
-		report.MarkdownRow(out, c.verdict(), report.MarkdownCode(report.Printable(c.Table)), report.MarkdownProse(report.Printable(c.Reason)))
+		markdown.Row(out, c.verdict(), markdown.Code(printable.Text(c.Table)), markdown.Prose(printable.Text(c.Reason)))
 	}
 	return out.Flush()
 }

@@ -18,41 +18,41 @@ import (
 	"github.com/assay-sql/assay/report"
 )
 
-// Event is what has become of a table.
-type Event string
+// event is what has become of a table.
+type event string
 
 // The events.
 const (
-	Failing   Event = "failing"
-	Unchecked Event = "error"
-	Recovered Event = "recovered"
-	// Removed closes the alert on a table that the schedule no longer checks.
-	Removed Event = "removed"
+	eventFailing   event = "failing"
+	eventUnchecked event = "error"
+	eventRecovered event = "recovered"
+	// eventRemoved closes the alert on a table that the schedule no longer checks.
+	eventRemoved event = "removed"
 )
 
-// Alert holds all the changes that one run found. It is a webhook's body.
-type Alert struct {
+// alert holds all the changes that one run found. It is a webhook's body.
+type alert struct {
 	Version int `json:"version"`
 	// ID is the same in every attempt, so that a receiver can drop repeats.
 	ID       string    `json:"id"`
 	Schedule string    `json:"schedule"`
 	Run      int64     `json:"run,omitempty"`
 	Started  time.Time `json:"started"`
-	Changes  []Change  `json:"changes"`
+	Changes  []change  `json:"changes"`
 }
 
-// Change is one table's event.
-type Change struct {
+// change is one table's event.
+type change struct {
 	Table string `json:"table"`
 	// Source is set only where the name alone may not say which table is meant.
 	Source string       `json:"source,omitempty"`
-	Event  Event        `json:"event"`
+	Event  event        `json:"event"`
 	Counts report.Tally `json:"counts"`
-	Issues []Issue      `json:"issues"`
+	Issues []issue      `json:"issues"`
 }
 
-// Issue is a check that keeps its table from passing.
-type Issue struct {
+// issue is a check that keeps its table from passing.
+type issue struct {
 	Check  string `json:"check"`
 	Status string `json:"status"`
 	Reason string `json:"reason"`
@@ -70,10 +70,10 @@ func Announce(run plan.Run, before history.Standings, channels []config.Channel)
 	if len(changes) == 0 {
 		return after, nil, nil
 	}
-	alert := Alert{Version: 1, ID: rand.Text(), Schedule: run.Schedule, Run: run.ID, Started: run.Report.Started.UTC(), Changes: changes}
+	a := alert{Version: 1, ID: rand.Text(), Schedule: run.Schedule, Run: run.ID, Started: run.Report.Started.UTC(), Changes: changes}
 	var messages []history.Message
 	for _, channel := range channels {
-		body, err := alert.body(channel.Kind)
+		body, err := a.body(channel.Kind)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -82,7 +82,7 @@ func Announce(run plan.Run, before history.Standings, channels []config.Channel)
 	return after, messages, nil
 }
 
-func (a Alert) body(kind config.ChannelKind) ([]byte, error) {
+func (a alert) body(kind config.ChannelKind) ([]byte, error) {
 	if kind == config.Slack {
 		return json.Marshal(slackMessageOf(a))
 	}
@@ -90,10 +90,10 @@ func (a Alert) body(kind config.ChannelKind) ([]byte, error) {
 }
 
 // compare keeps a standing only for the tables that do not pass.
-func compare(before history.Standings, result *plan.Report) (history.Standings, []Change) {
+func compare(before history.Standings, result *plan.Report) (history.Standings, []change) {
 	tables := report.ByTable(result)
 	after := history.Standings{}
-	changes := []Change{}
+	changes := []change{}
 	before = carryOver(before, tables)
 	seen := map[plan.TableID]bool{}
 	partial := false
@@ -108,19 +108,19 @@ func compare(before history.Standings, result *plan.Report) (history.Standings, 
 		}
 	}
 	for _, id := range inOrder(before) {
-		gone := Change{Table: id.Name, Event: Removed, Issues: []Issue{}}
+		gone := change{Table: id.Name, Event: eventRemoved, Issues: []issue{}}
 		switch placeholder := pipeline.IsPlaceholder(id.Name); {
 		case seen[id]:
 			continue
 		case id.Name == plan.HistorySubject:
-			changes = append(changes, Change{Table: id.Name, Event: Recovered, Issues: []Issue{}})
+			changes = append(changes, change{Table: id.Name, Event: eventRecovered, Issues: []issue{}})
 			continue
 		case partial && (!placeholder || seen[plan.TableID{Name: plan.ContractsSubject}]):
 			// The run could not tell which tables there are.
 			after[id] = before[id]
 			continue
 		case placeholder && before[id] == plan.Incomplete:
-			gone.Event = Recovered
+			gone.Event = eventRecovered
 		}
 		if slices.ContainsFunc(tables, func(table report.Table) bool { return table.Source != "" && table.Source != id.Source }) {
 			gone.Source = id.Source
@@ -160,12 +160,12 @@ func inOrder(standings history.Standings) []plan.TableID {
 	})
 }
 
-var outcomeEvents = map[plan.Outcome]Event{plan.Passed: Recovered, plan.Failed: Failing, plan.Incomplete: Unchecked}
+var outcomeEvents = map[plan.Outcome]event{plan.Passed: eventRecovered, plan.Failed: eventFailing, plan.Incomplete: eventUnchecked}
 
-func changeOf(result *plan.Report, table report.Table) Change {
-	change := Change{Table: table.Name, Event: outcomeEvents[table.Outcome], Counts: report.Count(result, table.Reports...), Issues: []Issue{}}
+func changeOf(result *plan.Report, table report.Table) change {
+	c := change{Table: table.Name, Event: outcomeEvents[table.Outcome], Counts: report.Count(result, table.Reports...), Issues: []issue{}}
 	if table.Title != table.Name {
-		change.Source = table.Source
+		c.Source = table.Source
 	}
 	for _, part := range table.Reports {
 		for _, r := range part.Results {
@@ -180,8 +180,8 @@ func changeOf(result *plan.Report, table report.Table) Change {
 			if r.Status == plan.Fail && r.Observed.Get("value") != nil && r.Kind != "count" {
 				r.Reason = "its value is out of bounds"
 			}
-			change.Issues = append(change.Issues, Issue{r.Name, r.Status.String(), r.Reason, counts})
+			c.Issues = append(c.Issues, issue{r.Name, r.Status.String(), r.Reason, counts})
 		}
 	}
-	return change
+	return c
 }

@@ -64,11 +64,11 @@ func TestOnlyChangesAreAnnounced(t *testing.T) {
 		{"a@moved:fail (history):error", "(history) error"},
 		{"(contracts):error", "(contracts) error, (history) recovered"},
 	} {
-		var changes []Change
+		var changes []change
 		standings, changes = compare(standings, runOf(step.run))
 		var got []string
-		for _, change := range changes {
-			got = append(got, strings.TrimSuffix(change.Table+"@"+change.Source, "@")+" "+string(change.Event))
+		for _, c := range changes {
+			got = append(got, strings.TrimSuffix(c.Table+"@"+c.Source, "@")+" "+string(c.Event))
 		}
 		if strings.Join(got, ", ") != step.want {
 			t.Errorf("step %d: got %q, want %q", i, got, step.want)
@@ -88,7 +88,7 @@ func TestAlertsCarryCountsAndKeepNamesAsText(t *testing.T) {
 		t.Error(all)
 	}
 	_, changes := compare(nil, run)
-	if text := slackMessageOf(Alert{Changes: changes}).Text; !strings.Contains(text, "&lt;!channel&gt;&amp; is failing") || !strings.Contains(text, `a\nb`) {
+	if text := slackMessageOf(alert{Changes: changes}).Text; !strings.Contains(text, "&lt;!channel&gt;&amp; is failing") || !strings.Contains(text, `a\nb`) {
 		t.Error(text)
 	}
 }
@@ -99,7 +99,7 @@ func TestAnOutageOfManyTablesIsOneShortMessage(t *testing.T) {
 		fmt.Fprintf(&tables, "t%d:error ", i)
 	}
 	_, changes := compare(nil, runOf(tables.String()))
-	if text := slackMessageOf(Alert{Changes: changes}).Text; len(text) > 4000 || !strings.HasSuffix(text, "more: see assay history") {
+	if text := slackMessageOf(alert{Changes: changes}).Text; len(text) > 4000 || !strings.HasSuffix(text, "more: see assay history") {
 		t.Error(text)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 )
@@ -15,40 +16,40 @@ type slackMessage struct {
 	Unfurl bool   `json:"unfurl_links"`
 }
 
-func slackMessageOf(a Alert) slackMessage {
+func slackMessageOf(a alert) slackMessage {
 	// Slack splits a message that is longer than 4,000 characters.
 	const mostBytes, mostIssues, mostRunes = 3000, 5, 400
-	wording := map[Event]string{
-		Failing: "❌ %s is failing", Unchecked: "❓ %s cannot be checked", Recovered: "✅ %s has recovered", Removed: "➖ %s is no longer checked",
+	wording := map[event]string{
+		eventFailing: "❌ %s is failing", eventUnchecked: "❓ %s cannot be checked", eventRecovered: "✅ %s has recovered", eventRemoved: "➖ %s is no longer checked",
 	}
 	var text strings.Builder
 	line := func(format string, args ...any) {
-		runes := []rune(report.Printable(fmt.Sprintf(format, args...)))
+		runes := []rune(printable.Text(fmt.Sprintf(format, args...)))
 		if len(runes) > mostRunes {
 			runes = append(runes[:mostRunes], '…')
 		}
 		text.WriteString(strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(string(runes)) + "\n")
 	}
 	line("assay: %s", report.Caption(plan.Run{ID: a.Run, Schedule: a.Schedule}))
-	for i, change := range a.Changes {
+	for i, c := range a.Changes {
 		if text.Len() > mostBytes {
 			line("… and %d more: see assay history", len(a.Changes)-i)
 			break
 		}
-		if change.Source != "" {
-			change.Table += " on " + change.Source
+		if c.Source != "" {
+			c.Table += " on " + c.Source
 		}
-		if change.Counts == (report.Tally{}) {
-			line(wording[change.Event], change.Table)
+		if c.Counts == (report.Tally{}) {
+			line(wording[c.Event], c.Table)
 		} else {
-			line(wording[change.Event]+" (%s)", change.Table, change.Counts)
+			line(wording[c.Event]+" (%s)", c.Table, c.Counts)
 		}
-		for j, issue := range change.Issues {
+		for j, problem := range c.Issues {
 			if j == mostIssues || text.Len() > mostBytes {
-				line("    • and %d more", len(change.Issues)-j)
+				line("    • and %d more", len(c.Issues)-j)
 				break
 			}
-			line("    • %s: %s", issue.Check, issue.Reason)
+			line("    • %s: %s", problem.Check, problem.Reason)
 		}
 	}
 	return slackMessage{Text: strings.TrimSpace(text.String())}

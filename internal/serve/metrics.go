@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/assay-sql/assay/internal/printable"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/report"
 )
@@ -47,7 +48,7 @@ type series struct {
 
 func (s series) with(name, value string) series {
 	n := len(s.names)
-	return series{s.out, append(s.names[:n:n], name), append(s.values[:n:n], report.Printable(value))}
+	return series{s.out, append(s.names[:n:n], name), append(s.values[:n:n], printable.Text(value))}
 }
 
 func (s series) emit(name, help string, value float64) {
