@@ -1,11 +1,11 @@
 package compiler
 
 import (
-	"cmp"
+	"math"
 	"math/big"
+	"strconv"
 
 	"github.com/assay-sql/assay/contract"
-	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -50,7 +50,9 @@ func parseOptionalBounds(fields contract.Fields) bounds {
 		case len(b.expected) > 0 && sc != b.scale:
 			node.Errorf("%s is %s, but the other bound is %s", key, sc, b.scale)
 		default:
-			*end, *written, b.scale = &plan.Bound{Value: point, Exclusive: key == "above" || key == "below"}, text, sc
+			*end = &plan.Bound{Value: point, Exclusive: key == "above" || key == "below"}
+			*written = text
+			b.scale = sc
 			b.expected = b.expected.With(key, numberOrText(text))
 		}
 	}
@@ -69,6 +71,34 @@ func (b bounds) requireCounts(fields contract.Fields) bounds {
 		}
 	}
 	return b
+}
+
+// invertible reads `outside`, which turns the bounds into the one interval that a value may not lie in.
+func (b bounds) invertible(fields contract.Fields) bounds {
+	b.inverted = fields.Get("outside").Bool()
+	if b.inverted {
+		fields.RequireAny(boundKeys...)
+		b.expected = b.expected.With("outside", plan.Flag(true))
+	}
+	return b
+}
+
+// implies reports whether every value that these bounds accept is accepted by the other's.
+func (b bounds) implies(other bounds) bool {
+	inner, outer := b, other
+	if b.inverted {
+		inner, outer = other, b
+	}
+	return b.scale == other.scale && b.inverted == other.inverted && isWithin(inner.Lower, outer.Lower, -1) && isWithin(inner.Upper, outer.Upper, 1)
+}
+
+// isWithin reports whether one end of an interval reaches no further to its side than another's.
+func isWithin(inner, outer *plan.Bound, side int) bool {
+	if inner == nil || outer == nil {
+		return outer == nil
+	}
+	order := inner.Value.Cmp(outer.Value) * side
+	return order < 0 || order == 0 && (inner.Exclusive || !outer.Exclusive)
 }
 
 // String completes "a value ...".
@@ -97,43 +127,40 @@ func (b bounds) breach(side int) string {
 }
 
 // judge passes a point within the bounds. what names it in the reason.
-func (b bounds) judge(what, field string, point *big.Rat) verdict {
-	v := verdict{passed: true, observed: plan.Fields{}.With(field, b.scale.datum(point))}
-	if side := b.Side(point); b.inverted && side == 0 {
-		v.passed, v.reason = false, what+" is "+b.scale.format(point)+", which is ruled out"
-	} else if !b.inverted && side != 0 {
-		v.passed, v.reason = false, what+" is "+b.scale.format(point)+", "+b.breach(side)
+func (b bounds) judge(what string, point *big.Rat) verdict {
+	v := verdict{observed: plan.Fields{}.With("value", b.scale.datum(point))}
+	switch side := b.Side(point); {
+	case b.inverted && side == 0:
+		v.reason = what + " is " + b.scale.format(point) + ", which is ruled out"
+	case !b.inverted && side != 0:
+		v.reason = what + " is " + b.scale.format(point) + ", " + b.breach(side)
+	default:
+		v.passed = true
 	}
 	return v
 }
 
-// outside is true where a value lies outside the interval, or is NaN. It is NULL or false for NULL.
-func outside(d dialects.Dialect, value dialects.Operand, interval plan.Interval) string {
-	return cmp.Or(anyOf(beyond(d, value, interval.Lower, -1), beyond(d, value, interval.Upper, 1), d.IsNaN(value)), never)
-}
-
-// beyond is true where a value lies past a bound on the given side. It is "" if none can.
-// A bound that the column's type cannot hold is first moved to one that it can, with the same effect,
-// so that no engine is left to round or to overflow.
-func beyond(d dialects.Dialect, value dialects.Operand, bound *plan.Bound, side int) string {
-	if bound == nil {
-		return ""
+// judgeValue judges a number as an engine gave it. NULL and NaN fail. It returns false for anything but a number.
+func (b bounds) judgeValue(what string, value plan.Value) (verdict, bool) {
+	if value.Null {
+		return verdict{observed: plan.Fields{}.With("value", plan.Null{}), reason: what + " is NULL"}, true
 	}
-	point, exclusive := bound.Value, bound.Exclusive
-	if grid, ok := gridOf(value.Type); ok {
-		if onGrid := roundDown(point, grid.Step); onGrid.Cmp(point) != 0 {
-			point, exclusive = onGrid, side < 0
-		}
-		switch under, over := point.Cmp(grid.Min) < 0, point.Cmp(grid.Max) > 0; {
-		case side < 0 && under, side > 0 && over:
-			return ""
-		case under, over:
-			return value.SQL + " IS NOT NULL"
-		}
+	if n, ok := value.Number(); ok {
+		return b.judge(what, n), true
 	}
-	operator := map[int]string{-1: " <", 1: " >"}[side]
-	if exclusive {
-		operator += "="
+	f, err := strconv.ParseFloat(value.Text, 64)
+	text, passed := "NaN", false
+	switch {
+	case err != nil || !math.IsNaN(f) && !math.IsInf(f, 0):
+		return verdict{}, false
+	case f > 0:
+		text, passed = "Infinity", (b.Upper == nil) != b.inverted
+	case f < 0:
+		text, passed = "-Infinity", (b.Lower == nil) != b.inverted
 	}
-	return value.SQL + operator + " " + literal(d, point, value.Type)
+	v := verdict{passed: passed, observed: plan.Fields{}.With("value", plan.Text(text))}
+	if !passed {
+		v.reason = what + " is " + text
+	}
+	return v, true
 }

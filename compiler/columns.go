@@ -1,13 +1,9 @@
 package compiler
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assay-sql/assay/contract"
-	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/internal/suggest"
 	"github.com/assay-sql/assay/internal/wording"
 	"github.com/assay-sql/assay/plan"
@@ -43,7 +39,7 @@ func columnChecks(c *contract.Contract) []*check {
 	checks := []*check{tableExistsCheck()}
 	add := func(wanted bool, name, field string, expected plan.Datum, judge func(*scope) (verdict, error)) {
 		if wanted {
-			checks = append(checks, gate(name, plan.Fields{}.With(field, expected), judge))
+			checks = append(checks, columnCheck(name, plan.Fields{}.With(field, expected), judge))
 		}
 	}
 	add(len(names) > 0, columnsPresent, "columns", names, judgeColumnsPresent)
@@ -53,9 +49,9 @@ func columnChecks(c *contract.Contract) []*check {
 	return checks
 }
 
-// gate makes a check of the column contract. In a plan for review it asks for nothing but the catalog.
-func gate(name string, expected plan.Fields, judge func(*scope) (verdict, error)) *check {
-	return &check{name: name, kind: name, gate: true, expected: expected, judge: func(s *scope) (verdict, error) {
+// columnCheck makes a check of the column contract. In a plan for review it asks for nothing but the catalog.
+func columnCheck(name string, expected plan.Fields, judge func(*scope) (verdict, error)) *check {
+	return &check{name: name, kind: name, aboutColumns: true, expected: expected, judge: func(s *scope) (verdict, error) {
 		if s.Found == nil {
 			return verdict{}, skipped("there is no catalog at hand")
 		}
@@ -67,38 +63,8 @@ func gate(name string, expected plan.Fields, judge func(*scope) (verdict, error)
 	}}
 }
 
-// findings gathers what a check of the column contract has to say about each column.
-type findings struct {
-	failures, remarks []string
-	blocking          bool
-	// advisoryPass is set by a remark that the user should act on.
-	advisoryPass bool
-	// The rest comes from asking the data.
-	errs      []error
-	offending []string
-	columns   []column
-}
-
-func (f *findings) fail(advisory bool, format string, args ...any) {
-	f.failures, f.blocking = append(f.failures, fmt.Sprintf(format, args...)), f.blocking || !advisory
-}
-
-func (f *findings) remark(format string, args ...any) {
-	f.remarks = append(f.remarks, fmt.Sprintf(format, args...))
-}
-
-func (f *findings) verdict(field string, observed plan.Datum) verdict {
-	passed := len(f.failures) == 0
-	return verdict{
-		passed:   passed,
-		advisory: !f.blocking && (!passed || f.advisoryPass),
-		observed: plan.Fields{}.With(field, observed),
-		reason:   strings.Join(slices.Concat(f.failures, f.remarks), "; "),
-	}
-}
-
-// unlisted returns the names of the table's columns that the contract does not list.
-func (s *scope) unlisted() []string {
+// unexpectedColumns returns the names of the table's columns that the contract does not list.
+func (s *scope) unexpectedColumns() []string {
 	listed := map[*schema.Column]bool{}
 	for _, column := range s.Spec.Columns {
 		listed[s.subject.find(column.Name)] = true
@@ -112,24 +78,17 @@ func (s *scope) unlisted() []string {
 	return names
 }
 
-func (s *scope) headerDoubt() string {
-	if staged := s.subject.table.Staged; staged != nil {
-		return staged.HeaderDoubt
-	}
-	return ""
-}
-
 func judgeColumnsPresent(s *scope) (verdict, error) {
 	var f findings
 	var missing plan.List
-	unlisted := s.unlisted()
+	unlisted := s.unexpectedColumns()
 	for _, column := range s.Spec.Columns {
 		if s.subject.find(column.Name) == nil {
 			missing = append(missing, column.Name)
 			f.fail(column.Advisory, "column %q is missing%s", column.Name, suggest.Hint(column.Name, unlisted))
 		}
 	}
-	if doubt := s.headerDoubt(); doubt != "" {
+	if doubt := s.subject.headerDoubt(); doubt != "" {
 		f.remark("%s", doubt)
 	}
 	return f.verdict("missing", missing), nil
@@ -137,10 +96,10 @@ func judgeColumnsPresent(s *scope) (verdict, error) {
 
 func judgeNoUnexpectedColumns(s *scope) (verdict, error) {
 	var f findings
-	if doubt := s.headerDoubt(); doubt != "" {
+	if doubt := s.subject.headerDoubt(); doubt != "" {
 		return verdict{reason: doubt}, nil
 	}
-	unexpected := s.unlisted()
+	unexpected := s.unexpectedColumns()
 	if len(unexpected) > 0 {
 		f.fail(false, "%s not in the contract: %s", wording.Counted(int64(len(unexpected)), "column is", "columns are"), quotedList(unexpected))
 	} else if err := s.confirmAllColumnsShown(); err != nil {
@@ -157,15 +116,11 @@ func (s *scope) confirmAllColumnsShown() error {
 	if !s.subject.table.GrantsUnknown {
 		return nil
 	}
-	proof := dialects.Select{Columns: []string{"*"}, From: s.subject.name, Where: []string{never}}.SQL()
-	if prover, ok := s.Dialect.(dialects.ColumnProver); ok {
-		proof = prover.ProveAllColumns(s.subject.name)
-	}
 	_, err := s.measureRows(measurement{
-		statement: proof, alone: true, probe: true,
+		statement: s.Dialect.ProveAllColumns(s.subject.name), alone: true, probe: true,
 		why: []string{"The query reads no row. The engine refuses it if a column is hidden from this login."},
 	})
-	if fault, ok := errors.AsType[*plan.Fault](err); ok && fault.Kind == plan.Denied {
+	if fault := faultOf(err); isFault(fault, plan.Denied) {
 		hidden.Code, hidden.Cause = fault.Code, fault.Cause
 		return hidden
 	}
@@ -192,35 +147,4 @@ func (s *scope) listed(wanted func(contract.Column) bool) ([]listedColumn, error
 		return nil, skipped("its columns are missing")
 	}
 	return columns, nil
-}
-
-// askData puts a question that the catalog cannot answer to the whole table, and returns the number of offending rows.
-// It returns zero while there is no answer; settle then sees to it that no verdict is given.
-func (s *scope) askData(f *findings, c column, offending string) int64 {
-	if s.Options.OnlyColumns {
-		f.errs = append(f.errs, needsData)
-		return 0
-	}
-	counts, err := s.count(s.offending(c, offending))
-	if err != nil {
-		f.errs = append(f.errs, err)
-		return 0
-	}
-	if counts[0] > 0 {
-		f.offending, f.columns = append(f.offending, offending), append(f.columns, c)
-	}
-	return counts[0]
-}
-
-// settle gives the verdict of a check that may have asked the data. What the catalog alone has shown to be wrong
-// stands even if the data may not be read.
-func (s *scope) settle(f *findings, field string, observed plan.Fields) (verdict, error) {
-	v := f.verdict(field, observed)
-	if err := firstFailure(f.errs...); err != nil && (v.passed || !errors.Is(err, needsData)) {
-		return verdict{}, err
-	}
-	if len(f.offending) > 0 {
-		v.offenders = &offenders{dialects.Select{From: s.subject.sql}.Filtered(anyOf(f.offending...)), f.columns}
-	}
-	return v, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/dialects"
@@ -57,43 +56,53 @@ func (j *Job) Next(readings plan.Readings) Step {
 	r := newRound(j, readings)
 	report := plan.TableReport{Table: j.Subject.String(), Stored: j.StoredName(), Contract: j.Spec.Position.String()}
 	checks := j.checks()
-	results := make([]*plan.Result, len(checks))
-	skips := make([]string, len(checks))
-	evaluate := func(i int) {
-		results[i], skips[i] = r.evaluate(checks[i], j.names[i])
-	}
+	outcomes := make([]outcome, len(checks))
 
 	stopped := ""
 	for i, c := range checks {
 		switch {
 		case stopped != "":
-			skips[i] = stopped
-		case c.gate:
-			evaluate(i)
-			stopped = j.stopReason(results[i])
+			outcomes[i].skipReason = stopped
+		case c.aboutColumns:
+			outcomes[i] = r.evaluate(c, j.names[i])
+			stopped = j.stopReason(outcomes[i].result)
 		}
 	}
 	if stopped == "" {
 		// Keys go first, since their queries count the rows too, which spares the others a scan.
-		for _, keysOnly := range []bool{true, false} {
+		for _, isKey := range []bool{true, false} {
 			for i, c := range checks {
-				if !c.gate && (c.key != nil) == keysOnly {
-					evaluate(i)
+				if !c.aboutColumns && c.isKey == isKey {
+					outcomes[i] = r.evaluate(c, j.names[i])
 				}
 			}
 		}
 		report.Window = r.reportWindow()
-		result, _ := r.evaluate(incrementalCheck, incrementalCheck.name)
-		results, skips = append(results, result), append(skips, "")
+		outcomes = append(outcomes, r.evaluate(incrementalCheck, incremental))
 	}
-	for i, result := range results {
-		if result != nil {
-			report.Results = append(report.Results, *result)
-		} else if skips[i] != "" {
-			report.Skipped = append(report.Skipped, plan.Skip{Name: j.names[i], Reason: skips[i]})
+	for i, o := range outcomes {
+		if o.result != nil {
+			report.Results = append(report.Results, *o.result)
+		} else if o.skipReason != "" {
+			report.Skipped = append(report.Skipped, plan.Skip{Name: j.names[i], Reason: o.skipReason})
 		}
 	}
 	return Step{Queries: r.queries(), Report: report}
+}
+
+// tables lists those that were found: the job's own, and then the others that it reads.
+func (j *Job) tables() []*schema.Table {
+	all := []*Found{j.Found}
+	for _, related := range j.Spec.Related() {
+		all = append(all, j.Related[related])
+	}
+	var tables []*schema.Table
+	for _, found := range all {
+		if found != nil && found.Table != nil {
+			tables = append(tables, found.Table)
+		}
+	}
+	return tables
 }
 
 // StoredName is the same for every spelling of the job's table, if the catalog has it.
@@ -118,9 +127,9 @@ func (j *Job) Name(taken map[string]bool) {
 	checks := j.checks()
 	j.names = make([]string, len(checks))
 	repeats := map[string]int{}
-	for _, named := range []bool{true, false} {
+	for _, namedByUser := range []bool{true, false} {
 		for i, c := range checks {
-			if c.named != named {
+			if c.namedByUser != namedByUser {
 				continue
 			}
 			name := c.name
@@ -128,7 +137,8 @@ func (j *Job) Name(taken map[string]bool) {
 				repeats[c.name]++
 				name = fmt.Sprintf("%s#%d", c.name, repeats[c.name]+1)
 			}
-			j.names[i], taken[name] = name, true
+			j.names[i] = name
+			taken[name] = true
 		}
 	}
 }
@@ -137,7 +147,7 @@ func (j *Job) Name(taken map[string]bool) {
 func (j *Job) CatalogChecks() []string {
 	var names []string
 	for _, c := range j.checks() {
-		if c.gate {
+		if c.aboutColumns {
 			names = append(names, c.name)
 		}
 	}
@@ -155,79 +165,45 @@ func (j *Job) stopReason(result *plan.Result) string {
 	return ""
 }
 
-// evaluate gives a check's result, or the reason why it is skipped, or neither while it waits for a reading.
-func (r *round) evaluate(c *check, name string) (*plan.Result, string) {
+// outcome is a check's result, or the reason why it is skipped, or neither while it waits for a reading.
+type outcome struct {
+	result     *plan.Result
+	skipReason string
+}
+
+func (r *round) evaluate(c *check, name string) outcome {
 	s := &scope{round: r, check: c, name: name}
 	v, err := s.judge()
-	result := &plan.Result{Name: name, Kind: c.kind, Severity: c.severity, Expected: c.expected}
-	if skip, ok := errors.AsType[skipped](err); ok {
-		return nil, string(skip)
+	if reason, ok := errors.AsType[skipped](err); ok {
+		return outcome{skipReason: string(reason)}
 	}
 	if reason, ok := errors.AsType[mismatch](err); ok {
 		v, err = verdict{reason: string(reason)}, nil
 	}
-	switch {
-	case errors.Is(err, errPending):
-		return nil, ""
-	case err != nil:
+	if errors.Is(err, errPending) {
+		return outcome{}
+	}
+
+	result := &plan.Result{Name: name, Kind: c.kind, Severity: c.severity, Expected: c.expected, SQL: s.pasteable(s.ownSQL()...)}
+	if err != nil {
 		result.Fault = asFault(err)
 		result.Reason = result.Fault.Error()
-	default:
-		result.Status, result.Observed, result.Reason, result.Baselines = plan.Fail, v.observed, v.reason, v.baselines
-		if v.passed {
-			result.Status = plan.Pass
-		}
-		if v.advisory {
-			result.Severity = plan.Advisory
-		}
+		return outcome{result: result}
 	}
-	result.SQL = r.withSetup(s.ownSQL()...)
-	if c.kind == tableExists && r.hasLongSetup() {
-		result.SQL = strings.Join(nonEmpty(append(slices.Clip(r.setup), s.catalogSQL)), ";\n")
+	result.Observed, result.Reason, result.Baselines = v.observed, v.reason, v.baselines
+	result.Status = plan.Fail
+	if v.passed {
+		result.Status = plan.Pass
 	}
-	if result.Status == plan.Fail && v.offenders != nil {
-		s.showOffenders(result, v.offenders)
+	if v.advisory {
+		result.Severity = plan.Advisory
 	}
-	return result, ""
+	if !v.passed && v.failing != nil {
+		s.showFailingRows(result, v.failing)
+	}
+	return outcome{result: result}
 }
 
 func asFault(err error) *plan.Fault {
-	fault, _ := errors.AsType[*plan.Fault](err)
-	return cmp.Or(fault, &plan.Fault{Kind: plan.Rejected, Message: err.Error()})
-}
-
-// Setup returns the statements that made the job's files ready to query.
-func (j *Job) Setup() []string {
-	found := []*Found{j.Found}
-	for _, related := range j.Spec.Related() {
-		found = append(found, j.Related[related])
-	}
-	var statements []string
-	for _, f := range found {
-		if f != nil && f.Table != nil && f.Table.Staged != nil && f.Table.Staged.Setup != "" && !slices.Contains(statements, f.Table.Staged.Setup) {
-			statements = append(statements, f.Table.Staged.Setup)
-		}
-	}
-	return statements
-}
-
-// withSetup makes statements runnable as pasted.
-func (r *round) withSetup(statements ...string) string {
-	if len(statements) == 0 {
-		return ""
-	}
-	if r.hasLongSetup() {
-		return dialects.Comment("First run the SQL of "+tableExists+", which reads the file.") + "\n" + strings.Join(statements, ";\n")
-	}
-	return strings.Join(slices.Concat(r.setup, statements), ";\n")
-}
-
-// hasLongSetup is true for a wide file, whose set-up is too long to repeat in each result.
-func (r *round) hasLongSetup() bool {
-	const longest = 16 << 10
-	size := 0
-	for _, statement := range r.setup {
-		size += len(statement)
-	}
-	return size > longest
+	return cmp.Or(faultOf(err), &plan.Fault{Kind: plan.Rejected, Message: err.Error()})
 }

@@ -9,18 +9,9 @@ import (
 	"github.com/assay-sql/assay/plan"
 )
 
-// kind is one kind of expectation.
-type kind struct {
-	name string
-	// beside lists the keys that may stand beside it, apart from contract.CommonKeys.
-	beside []string
-	parse  func(entry) []*check
-}
-
-var tolerant = []string{"tolerance"}
-
+// kinds has one line for each kind of expectation. All else about a kind is in the kind_*.go file of its parser.
 var kinds = []kind{
-	{"primary_key", nil, parsePrimaryKey},
+	{primaryKey, nil, parsePrimaryKey},
 	{"row_count", nil, parseRowCount},
 	{"unique", nil, parseUnique},
 	{"not_null", tolerant, parseNotNull},
@@ -38,6 +29,16 @@ var kinds = []kind{
 	{RowCountChange, nil, parseRowCountChange},
 }
 
+// kind is one kind of expectation.
+type kind struct {
+	name string
+	// beside lists the keys that may stand beside it, apart from contract.CommonKeys.
+	beside []string
+	parse  func(entry) []*check
+}
+
+var tolerant = []string{"tolerance"}
+
 // Kinds lists the kinds of expectation.
 func Kinds() []string {
 	names := make([]string, len(kinds))
@@ -45,6 +46,19 @@ func Kinds() []string {
 		names[i] = k.name
 	}
 	return names
+}
+
+// besideSomeKind lists the keys that may stand beside one kind or another.
+func besideSomeKind() []string {
+	var keys []string
+	for _, k := range kinds {
+		for _, key := range k.beside {
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 // entry is an expectation as a kind's parser sees it.
@@ -73,18 +87,20 @@ func parseExpectation(c *contract.Contract, expectation contract.Expectation, pr
 	if !ok {
 		return nil
 	}
-	where := parseFragment(expectation.Where.ReportingTo(problems), c.Vars, false)
+	where := parseFragment(expectation.Where.ReportingTo(problems), c.Vars)
 	checks := k.parse(entry{value: fields.Get(k.name), beside: fields, vars: c.Vars})
 	for _, parsed := range checks {
-		parsed.kind, parsed.where, parsed.named = k.name, where, expectation.Name != ""
+		parsed.kind = k.name
+		parsed.where = where
+		parsed.namedByUser = expectation.Name != ""
 		if expectation.Advisory {
 			parsed.severity = plan.Advisory
 		}
 		columns := "(" + strings.Join(parsed.columns, ", ") + ")"
 		switch {
-		case parsed.named && len(checks) > 1:
+		case parsed.namedByUser && len(checks) > 1:
 			parsed.name = expectation.Name + columns
-		case parsed.named:
+		case parsed.namedByUser:
 			parsed.name = expectation.Name
 		case parsed.name == "" && len(parsed.columns) > 0:
 			parsed.name = k.name + columns
@@ -102,20 +118,21 @@ func findKind(fields contract.Fields) (kind, bool) {
 			found = append(found, kinds[i])
 		}
 	}
-	anywhere := slices.Concat(contract.CommonKeys, []string{"tolerance", "allow_null"})
+	optional := besideSomeKind()
+	beside := slices.Concat(contract.CommonKeys, optional)
 	switch {
 	case len(found) == 1:
-		for _, key := range anywhere[len(contract.CommonKeys):] {
+		for _, key := range optional {
 			if fields.Get(key).Present() && !slices.Contains(found[0].beside, key) {
 				fields.Key(key).Errorf("%s does not apply to %s", key, found[0].name)
 			}
 		}
-		fields.Allow(append(anywhere, found[0].name)...)
+		fields.Allow(append(beside, found[0].name)...)
 		return found[0], true
 	case len(found) > 1:
 		fields.Key(found[1].name).Errorf(`%s and %s are in one entry: start each with its own "- "`, found[0].name, found[1].name)
-	case slices.ContainsFunc(fields.Keys(), func(key string) bool { return !slices.Contains(anywhere, key) }):
-		fields.Allow(slices.Concat(Kinds(), anywhere)...)
+	case slices.ContainsFunc(fields.Keys(), func(key string) bool { return !slices.Contains(beside, key) }):
+		fields.Allow(slices.Concat(Kinds(), beside)...)
 	case fields.Node.IsMapping():
 		fields.Node.Errorf("this entry has no expectation, such as primary_key or range")
 	}

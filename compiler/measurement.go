@@ -17,7 +17,8 @@ type measurement struct {
 	// labels name the columns for a reviewer.
 	labels []string
 	// why explains a choice of strategy to a reviewer.
-	why   []string
+	why []string
+	// probe is true if it only informs that choice.
 	probe bool
 	// alone keeps the measurement out of the queries of others.
 	alone bool
@@ -27,13 +28,13 @@ type measurement struct {
 	free bool
 }
 
-// of starts a measurement over some rows.
-func of(rows dialects.Select) measurement { return measurement{query: rows} }
+// newMeasurement starts one over some rows.
+func newMeasurement(rows dialects.Select) measurement { return measurement{query: rows} }
 
-// over starts a measurement over those rows that the check's own condition admits. Each column must see to that too,
+// filteredMeasurement starts one over those rows that the check's filter admits. Each column must see to that too,
 // since the query may be shared with other checks.
-func (s *scope) over(rows dialects.Select) measurement {
-	return measurement{query: rows, filter: s.own}
+func (s *scope) filteredMeasurement(rows dialects.Select) measurement {
+	return measurement{query: rows, filter: s.filter}
 }
 
 func (m measurement) with(label, expression string) measurement {
@@ -50,16 +51,13 @@ func (m measurement) id() plan.MeasurementID {
 func (s *scope) measureRows(m measurement) ([]plan.Row, error) {
 	id := m.id()
 	reading, taken := s.readings[id]
-	if !taken || worthRetrying(reading) {
-		company := reading.Among / 2
-		if m.alone || s.leaks() {
-			company = 1
-		}
-		s.wanted.add(id, m, s.name, company)
+	if !taken || isWorthRetrying(reading) {
+		// Halving the batch each time finds the measurement that is to blame in few scans.
+		s.pending.add(id, m, s, reading.BatchSize/2)
 		return nil, errPending
 	}
 	// In WHERE, the engine may apply the filter to rows that another condition was meant to keep from it.
-	if m.filter != "" && reading.Fault != nil && reading.Fault.Kind == plan.Rejected {
+	if m.filter != "" && isFault(reading.Fault, plan.Rejected) {
 		m.filter = ""
 		return s.measureRows(m)
 	}
@@ -72,21 +70,29 @@ func (s *scope) measureRows(m measurement) ([]plan.Row, error) {
 	return reading.Rows, nil
 }
 
-// worthRetrying is true if the fault may lie with another measurement in the same query. Halving the company each
-// time finds the culprit in few scans.
-func worthRetrying(reading plan.Reading) bool {
-	return reading.Fault != nil && reading.Among > 1 &&
-		slices.Contains([]plan.FaultKind{plan.Rejected, plan.Denied, plan.OutOfMemory}, reading.Fault.Kind)
+// isWorthRetrying is true if the fault may lie with another measurement in the same query.
+func isWorthRetrying(reading plan.Reading) bool {
+	return reading.BatchSize > 1 && isFault(reading.Fault, plan.Rejected, plan.Denied, plan.OutOfMemory)
+}
+
+func isFault(fault *plan.Fault, kinds ...plan.FaultKind) bool {
+	return fault != nil && slices.Contains(kinds, fault.Kind)
+}
+
+// faultOf returns nil unless the error is the engine's.
+func faultOf(err error) *plan.Fault {
+	fault, _ := errors.AsType[*plan.Fault](err)
+	return fault
 }
 
 // abandonsShortcut is true if a shortcut's fault may be its own. It must not cost a verdict that the plain plan
 // would have reached.
 func (s *scope) abandonsShortcut(err error) bool {
-	fault, ok := errors.AsType[*plan.Fault](err)
-	if ok = ok && (fault.Kind == plan.Rejected || fault.Kind == plan.OutOfMemory); ok {
-		s.used = nil
+	if !isFault(faultOf(err), plan.Rejected, plan.OutOfMemory) {
+		return false
 	}
-	return ok
+	s.used = nil
+	return true
 }
 
 // measure returns the one row of an aggregate measurement.
@@ -128,6 +134,3 @@ func firstFailure(errs ...error) error {
 	}
 	return pending
 }
-
-// total adds counts up. It is zero, not NULL, if there are none.
-func total(count string) string { return "COALESCE(SUM(" + count + "), 0)" }

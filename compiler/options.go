@@ -8,7 +8,7 @@ import (
 
 // Options hold for all the jobs of a run.
 type Options struct {
-	// Plain turns every shortcut off.
+	// Plain runs with an empty dialects.Tuning, and so takes no shortcut.
 	Plain bool
 	// KeepGoing runs all that can run after a blocking failure of the column contract.
 	KeepGoing bool
@@ -22,13 +22,6 @@ type Options struct {
 	Since string
 	// TakeMark asks for the mark from which a later run can start.
 	TakeMark bool
-
-	// KeyStrategy overrides the planner wherever the strategy is possible. It is for tests and benchmarks.
-	KeyStrategy KeyStrategy
-	// Eager takes the shortcuts of patterns and references wherever they are possible. It is for tests.
-	Eager bool
-	// HashBits, from 1 to 30, narrows key hashes so that they collide. It is for tests.
-	HashBits int
 }
 
 // Memory is what earlier runs left for this contract on this table.

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/assay-sql/assay/contract"
@@ -28,29 +27,26 @@ type relation struct {
 }
 
 func (r *round) newRelation(subject contract.Subject, found *Found, declared []contract.Column) *relation {
-	rel := &relation{dialect: r.Dialect, syntax: r.syntax, declared: declared}
-	if found != nil {
+	rel := &relation{dialect: r.Dialect, syntax: r.syntax, declared: declared, places: map[string]int{}}
+	if found != nil && found.Table != nil {
 		rel.table = found.Table
+		rel.names = rel.table.ColumnNames()
+	}
+	for i, name := range slices.Backward(rel.names) {
+		rel.places[name] = i
 	}
 	switch ref, fold := subject.Table, r.syntax.Tables.Fold; {
-	case rel.table != nil && rel.table.Staged != nil:
-		rel.name = rel.table.Staged.Relation
+	case subject.File != nil:
+		rel.name = rel.fileRelation(*subject.File)
 	case rel.table != nil:
 		rel.name = r.syntax.QuoteName(rel.table.Name)
-	case subject.File != nil:
-		rel.name = r.Dialect.String(subject.File.Path)
 	default:
 		rel.name = r.syntax.QuoteName(schema.Name{Catalog: fold(ref.Catalog), Schema: fold(ref.Schema), Table: fold(ref.Table)})
 	}
-	if rel.sql = rel.name; rel.table != nil {
-		rel.names, rel.places = rel.table.ColumnNames(), map[string]int{}
-		for i, name := range slices.Backward(rel.names) {
-			rel.places[name] = i
-		}
-	}
+	rel.sql = rel.name
 	// The engine refuses FINAL on a stored table that collapses nothing.
-	if reader, ok := r.Dialect.(dialects.FinalReader); ok && r.Spec.Final && (rel.table == nil || rel.table.Kind != schema.Stored) {
-		rel.sql = reader.Final(rel.name)
+	if r.Spec.Final && (rel.table == nil || rel.table.Kind != schema.Stored) {
+		rel.sql = r.Dialect.Final(rel.name)
 	}
 	return rel
 }
@@ -65,17 +61,17 @@ func (r *relation) find(name string) *schema.Column {
 	return nil
 }
 
-// column finds a column. A text file's column is the text as written, unless the contract gives it a type.
+// column finds a column. One that nothing gives a type is text.
 func (r *relation) column(name string) (column, error) {
 	c, err := r.typedColumn(name, schema.Type{})
-	if err == nil && c.isInferred() {
-		c.Operand = dialects.Operand{SQL: c.present, Type: textType}
+	if c.untyped {
+		c.Operand = dialects.Operand{SQL: c.original().SQL, Type: textType}
+		c.text = ""
 	}
 	return c, err
 }
 
-// typedColumn finds a column, with the type that a text file's values were seen to have.
-// A file's column with no value at all takes the assumed type.
+// typedColumn finds a column. One that nothing gives a type has that of its values, or else the assumed one.
 func (r *relation) typedColumn(name string, assumed schema.Type) (column, error) {
 	if r.table == nil {
 		return r.declaredColumn(name), nil
@@ -84,21 +80,13 @@ func (r *relation) typedColumn(name string, assumed schema.Type) (column, error)
 	if stored == nil {
 		return column{}, mismatchf("there is no column %q%s", name, suggest.Hint(name, r.names))
 	}
-	quoted := r.syntax.Quote(stored.Name)
-	c := column{dialects.Operand{SQL: quoted, Type: stored.Holds, Collation: stored.Collation}, name, quoted, stored}
-	if stored.Written != nil {
-		c.present = r.syntax.Quote(stored.Written.Column)
-		c.SQL = r.syntax.Quote(cmp.Or(stored.Written.Exact, stored.Name))
-		if c.Type.Kind == schema.Unknown && assumed.Kind != schema.Unknown {
-			c.SQL, c.Type = "CAST("+c.SQL+" AS "+assumed.Raw+")", assumed
-		}
-	}
-	return c, nil
+	value := dialects.Operand{SQL: r.syntax.Quote(stored.Name), Type: stored.Holds, Collation: stored.Collation}
+	return r.withOrigin(column{Operand: value, name: name, stored: stored}, assumed), nil
 }
 
 func (r *relation) declaredColumn(name string) column {
 	quoted := r.syntax.Quote(r.syntax.Columns.Fold(schema.Part{Text: name}))
-	c := column{Operand: dialects.Operand{SQL: quoted, Collation: schema.UnknownCollation}, name: name, present: quoted}
+	c := column{Operand: dialects.Operand{SQL: quoted, Collation: schema.UnknownCollation}, name: name}
 	for _, declared := range r.declared {
 		if declared.Name == name && declared.Type != nil {
 			if t := r.dialect.Types().Resolve(*declared.Type); t.Kind != schema.Other {
@@ -107,6 +95,15 @@ func (r *relation) declaredColumn(name string) column {
 		}
 	}
 	return c
+}
+
+// quotedName is how a user's SQL names a column.
+func (r *relation) quotedName(name string) (string, error) {
+	c, err := r.column(name)
+	if c.stored == nil {
+		return c.SQL, err
+	}
+	return r.syntax.Quote(c.stored.Name), nil
 }
 
 func (r *relation) columns(names []string) ([]column, error) {
@@ -129,14 +126,35 @@ func (r *relation) textColumn(name string) (column, error) {
 	return c, err
 }
 
-// asVariable is what ${table} stands for in a user's SQL: the rows, with the table's own columns and no others.
-func (r *relation) asVariable(rows dialects.Select) (query dialects.Select, needed bool) {
-	query, needed = rows.Selecting("*"), len(rows.Where) > 0 || r.sql != r.name
-	if r.table != nil && r.table.Staged != nil && r.table.Staged.Setup != "" && len(r.names) > 0 {
-		query.Columns, needed = nil, true
-		for _, name := range r.names {
-			query.Columns = append(query.Columns, r.syntax.Quote(name))
-		}
+// orderedColumn finds a column whose values lie on the scale. Its type is the assumed one if nothing is known.
+func (r *relation) orderedColumn(name string, sc scale) (column, error) {
+	c, err := r.typedColumn(name, sc.assumedType())
+	if err != nil {
+		return c, err
 	}
-	return query, needed
+	if c.Type.Kind == schema.Unknown && sc != numbers {
+		c.Type = sc.assumedType()
+	}
+	if actual, ordered := scaleOf(c.Type.Kind); c.Type.Kind != schema.Unknown && (!ordered || actual != sc) {
+		return c, c.wrongKind(sc.String())
+	}
+	return c, nil
+}
+
+// comparableWith reads a column again for comparison with another. One that nothing gives a type stays text, unless the
+// other is something else.
+func (r *relation) comparableWith(c, other column) column {
+	if c.untyped && !other.Type.Kind.IsText() {
+		c, _ = r.typedColumn(c.name, other.Type) // it has been found before
+	}
+	return c
+}
+
+// asVariable is what ${table} stands for in a user's SQL: the rows, with the table's own columns and no others.
+// isSubquery is false if the table's name will do.
+func (r *relation) asVariable(rows dialects.Select) (query dialects.Select, isSubquery bool) {
+	if own := r.fileColumns(); len(own) > 0 {
+		return rows.Selecting(own...), true
+	}
+	return rows.Selecting("*"), len(rows.Where) > 0 || r.sql != r.name
 }

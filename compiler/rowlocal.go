@@ -13,22 +13,22 @@ import (
 // isRowLocal reports whether a row that once passed the check passes it for as long as the row stays the same.
 // Only then may a run skip the rows that earlier runs have seen.
 func (s *scope) isRowLocal() bool {
-	return s.check.related == nil && s.readsOnlyItsRow(s.Spec.where) && s.readsOnlyItsRow(s.check.where) && s.readsOnlyItsRow(s.check.sql)
+	return s.check.related == nil && !slices.ContainsFunc(s.userSQL(), s.mayReadMore)
 }
 
-// PostgreSQL reads these as times.
+// Some engines read these as times.
 var relativeTime = lazy.Regexp(`(?i)\b(now|today|tomorrow|yesterday)\b`)
 
-// readsOnlyItsRow is true if every word is known to be harmless, since any other may be a function that reads the clock
-// or a table.
-func (s *scope) readsOnlyItsRow(f fragment) bool {
+// mayReadMore is true unless every word is known to be harmless. Any other may be a function that reads the clock or
+// a table.
+func (s *scope) mayReadMore(f fragment) bool {
 	tokens := slices.Concat([]dialects.Token{{}}, dialects.WithoutSpace(f.tokens), []dialects.Token{{}})
 	for i := 1; i < len(tokens)-1; i++ {
 		if !s.isRowLocalToken(tokens[i-1].Text, tokens[i], tokens[i+1].Text) {
-			return false
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 func (s *scope) isRowLocalToken(before string, token dialects.Token, after string) bool {
@@ -36,13 +36,13 @@ func (s *scope) isRowLocalToken(before string, token dialects.Token, after strin
 	case dialects.Symbol:
 		return true
 	case dialects.StringLiteral, dialects.Variable:
-		text, err := fillToken(token, s.Spec.Vars, dialects.Standard{}.String)
-		return err == nil && token != tableToken && !relativeTime().MatchString(text)
+		text, err := variablesOf(s.Spec.Vars, nil).StandardSQL(token)
+		return err == nil && !isTableVariable(token) && !relativeTime().MatchString(text)
 	}
-	name := nameOf(token)
+	name := token.Value
 	switch {
 	case token.IsWord("from"):
-		return before != "(" // DuckDB starts a query with it
+		return before != "(" // a query may start with it
 	case token.Kind == dialects.Word && (unicode.IsDigit(rune(name[0])) || rowLocalWords()[strings.ToLower(name)]):
 		return true
 	case after == "(":
@@ -52,7 +52,7 @@ func (s *scope) isRowLocalToken(before string, token dialects.Token, after strin
 	case after == "." && strings.EqualFold(name, s.Subject.Table.Table.Text):
 		return true
 	}
-	return s.subject.table != nil && s.subject.find(name) != nil
+	return s.subject.find(name) != nil
 }
 
 // rowLocalWords holds the keywords, types, units and functions whose value hangs on their operands alone.
@@ -60,7 +60,7 @@ var rowLocalWords = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	for word := range strings.FieldsSeq(`
 		and or not xor is null true false unknown in between symmetric like ilike rlike regexp similar to escape distinct
-		case when then else end as any all some array row interval at zone with without for both leading trailing div e
+		case when then else end as any all some array row interval at zone with without for both leading trailing div
 
 		boolean bool tinyint smallint int integer bigint signed unsigned decimal numeric number real float double precision
 		char character varying varchar text string date time timestamp timestamptz datetime uuid json jsonb

@@ -1,13 +1,10 @@
 package compiler
 
 import (
-	"math"
 	"math/big"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
@@ -71,6 +68,12 @@ func parsePoint(text string) (*big.Rat, scale, bool) {
 	return pointAt(t), instants, err == nil && t.Year() >= 1
 }
 
+// IsBound reports whether text is a number, a date, a timestamp or a time, as a bound is written.
+func IsBound(text string) bool {
+	_, _, ok := parsePoint(text)
+	return ok
+}
+
 func pointAt(t time.Time) *big.Rat { return big.NewRat(t.UnixMicro(), 1) }
 
 func timeAt(point *big.Rat) time.Time {
@@ -114,50 +117,4 @@ func floor(n *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(n.
 func roundDown(n, step *big.Rat) *big.Rat {
 	steps := floor(new(big.Rat).Quo(n, step))
 	return steps.Mul(steps, step)
-}
-
-// literal spells a point for comparison with a column of type t, which must be able to hold it.
-func literal(d dialects.Dialect, point *big.Rat, t schema.Type) string {
-	switch t.Kind {
-	case schema.Date:
-		return d.Literal(timeAt(point).Format(dateLayout), t)
-	case schema.Timestamp, schema.TimestampTZ:
-		return d.Literal(timeAt(point).Format(timestampLayout), t)
-	case schema.Time:
-		return d.Literal(timeAt(point).Format(timeLayout), t)
-	case schema.Float:
-		// A bound of 0.1 on a real column means the real nearest to 0.1, as the column's own 0.1 is.
-		single, _ := point.Float32()
-		if t.Bits == 32 && !math.IsInf(float64(single), 0) {
-			return d.Literal(strconv.FormatFloat(float64(single), 'g', -1, 32), t)
-		}
-		double, _ := point.Float64()
-		double = max(min(double, math.MaxFloat64), -math.MaxFloat64)
-		return d.Literal(strconv.FormatFloat(double, 'g', -1, 64), schema.Portable("double"))
-	default:
-		return d.Literal(plan.FormatNumber(point), t)
-	}
-}
-
-// onScale is an SQL expression whose value is the column's place on its scale.
-func onScale(d dialects.Dialect, value dialects.Operand) string {
-	if sc, _ := scaleOf(value.Type.Kind); sc != numbers {
-		return d.Micros(value, false)
-	}
-	return value.SQL
-}
-
-// orderedColumn finds a column whose values lie on the scale. Its type is the assumed one if nothing is known.
-func (r *relation) orderedColumn(name string, sc scale) (column, error) {
-	c, err := r.typedColumn(name, sc.assumedType())
-	if err != nil {
-		return c, err
-	}
-	if c.Type.Kind == schema.Unknown && sc != numbers {
-		c.Type = sc.assumedType()
-	}
-	if actual, ordered := scaleOf(c.Type.Kind); c.Type.Kind != schema.Unknown && (!ordered || actual != sc) {
-		return c, c.wrongKind(sc.String())
-	}
-	return c, nil
 }

@@ -2,16 +2,19 @@
 //
 // It is pure: it has no connection, clock or environment. Prepare validates a contract. A Job binds it to one
 // table, and Job.Next answers one question: given the readings so far, which queries come next? When none do, it
-// gives the results. Each kind of expectation is one file and one line of the table in kinds.go.
+// gives the results.
+//
+// Each kind of expectation is one file, kind_*.go, and one line in kinds.go. The files columns*.go hold the column
+// contract, key*.go the ways to count duplicates, and files*.go all that is known of data files. The others plan the
+// queries. docs/design.md follows a contract through them.
 package compiler
 
 import (
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/assay-sql/assay/contract"
 	"github.com/assay-sql/assay/plan"
-	"github.com/assay-sql/assay/schema"
 )
 
 // Spec is a valid contract, lowered to checks.
@@ -23,51 +26,66 @@ type Spec struct {
 
 // check is one result to come.
 type check struct {
-	name, kind string
-	// named is true if the user chose the name.
-	named    bool
-	severity plan.Severity
-	where    fragment
-	expected plan.Fields
+	name, kind  string
+	namedByUser bool
+	severity    plan.Severity
+	where       fragment
 	// columns are those that the check is about, which its default name lists.
 	columns []string
-	// needsTypes is true if text from a file has to become numbers or times first.
-	needsTypes bool
+	// expected is shown with the result. A comparison of contracts shows moreSettings too.
+	expected, moreSettings plan.Fields
 	// sql holds the user's own SQL, besides where.
 	sql     fragment
 	related *Related
-	// gate marks the column contract, whose first blocking failure stops the table.
-	gate bool
-	// countsRows is true if it deals with ill-typed values in its columns by itself, row by row.
-	countsRows bool
+
+	judge func(*scope) (verdict, error)
+	// demands are what a table that passes is known to meet.
+	demands []demand
+
+	// aboutColumns is true if it holds the catalog to the contract, whatever rows the contract covers. Such checks run
+	// first, and a blocking failure of one stops the table.
+	aboutColumns bool
+	// isKey is true for a primary key or a unique rule.
+	isKey bool
 	// provable is true if the catalog may make a query needless.
 	provable bool
-	// key holds the columns of a primary key or a unique rule.
-	key   []string
-	judge func(*scope) (verdict, error)
+	// needsTypes is true if it reads its columns as numbers or times.
+	needsTypes bool
+	// countsInvalid is true if it counts each value that is not of its column's type, where other checks fail outright.
+	countsInvalid bool
+}
+
+// tableTerms are the settings of a kind that judges the table as a whole.
+type tableTerms interface {
+	terms
+	judge(*scope) (verdict, error)
+}
+
+func tableCheck(t tableTerms, columns []string, expected plan.Fields) *check {
+	return &check{columns: columns, expected: expected, judge: t.judge, demands: []demand{{terms: t, columns: columns}}}
 }
 
 // Related is another table or file that a check reads.
 type Related struct {
 	Subject contract.Subject
-	Columns []string
+	columns []string
 }
 
 // Prepare validates a contract's expectations and records their mistakes in problems.
 // The Spec may be used only if there were none.
 func Prepare(c *contract.Contract, problems *contract.Problems) *Spec {
 	spec := &Spec{Contract: c, checks: columnChecks(c)}
-	spec.where = parseFragment(c.Where.ReportingTo(problems), c.Vars, false)
+	spec.where = parseFragment(c.Where.ReportingTo(problems), c.Vars)
 	taken := map[string]bool{}
 	for _, name := range columnCheckNames {
 		taken[name] = true
 	}
 	for _, expectation := range c.Expect {
 		for _, parsed := range parseExpectation(c, expectation, problems) {
-			if parsed.named && taken[parsed.name] {
+			if parsed.namedByUser && taken[parsed.name] {
 				problems.Add(expectation.Fields.Get("name").Position(), "another check is named %q", parsed.name)
 			}
-			taken[parsed.name] = taken[parsed.name] || parsed.named
+			taken[parsed.name] = taken[parsed.name] || parsed.namedByUser
 			spec.checks = append(spec.checks, parsed)
 		}
 	}
@@ -90,31 +108,14 @@ func (s *Spec) Uses(kind string) bool {
 	return slices.ContainsFunc(s.checks, func(c *check) bool { return c.kind == kind })
 }
 
-// FileUse says what the contract wants from its own file.
-func (s *Spec) FileUse(file schema.File) schema.FileUse {
-	use := schema.FileUse{File: file, Declared: map[string]schema.Type{}}
-	for _, column := range s.Columns {
-		use.Named = append(use.Named, column.Name)
-		if column.Type != nil {
-			use.Declared[column.Name] = *column.Type
-		}
-	}
-	if s.Incremental != nil {
-		use.Inferred = append(use.Inferred, s.Incremental.Column)
-	}
-	use.Inferred = append(use.Inferred, s.where.names()...)
-	for _, c := range s.checks {
-		use.Named = append(use.Named, c.columns...)
-		use.Inferred = slices.Concat(use.Inferred, c.where.names(), c.sql.names())
-		use.InferAll = use.InferAll || slices.ContainsFunc(c.sql.names(), func(name string) bool { return strings.EqualFold(name, "columns") })
-		if c.needsTypes {
-			use.Inferred = append(use.Inferred, c.columns...)
-		}
-	}
-	return use
-}
+// Skip adds a rule from another format that every run lists as skipped.
+func (s *Spec) Skip(name, reason string) { s.addUnsupported(name, skipped(reason)) }
 
-// FileUse says what a check wants from a related file.
-func (r *Related) FileUse() schema.FileUse {
-	return schema.FileUse{File: *r.Subject.File, Named: r.Columns, Inferred: r.Columns}
+// Refuse adds a rule from another format that every run reports as an error, so that the contract cannot pass.
+func (s *Spec) Refuse(name, reason string) { s.addUnsupported(name, errors.New(reason)) }
+
+func (s *Spec) addUnsupported(name string, why error) {
+	s.checks = append(s.checks, &check{
+		name: name, kind: "unsupported", provable: true, judge: func(*scope) (verdict, error) { return verdict{}, why },
+	})
 }

@@ -18,7 +18,7 @@ type Transfer struct {
 func (t *Transfer) check() *check {
 	expected := plan.Fields{}.With("source_row_count", plan.Count(t.SourceRows)).With("transferred_row_count", plan.Count(t.TransferredRows))
 	return &check{name: TransferRowCount, kind: TransferRowCount, expected: expected, judge: func(s *scope) (verdict, error) {
-		rows, err := s.rows(dialects.Select{From: s.subject.sql})
+		rows, err := s.countRows(dialects.Select{From: s.subject.sql})
 		if err != nil {
 			return verdict{}, err
 		}

@@ -35,12 +35,15 @@ func (s *scope) newRows() (dialects.Select, error) {
 	return s.covered.Filtered(w.condition), nil
 }
 
-// incrementalCheck gives a result only if the contract's `incremental` does not fit the table, or the window
-// could not be measured. Without it, a misspelt column would go unseen until some rule needed it.
-var incrementalCheck = &check{name: "incremental", kind: "incremental", gate: true, judge: func(s *scope) (verdict, error) {
+const incremental = "incremental"
+
+// incrementalCheck gives a result only if the contract's `incremental` does not fit the table, or the window could not
+// be measured. Without it, a misspelt column would go unseen until some rule needed it. It runs last, by which
+// time the window's fault is known.
+var incrementalCheck = &check{name: incremental, kind: incremental, aboutColumns: true, judge: func(s *scope) (verdict, error) {
 	var err error
 	if s.Spec.Incremental != nil && s.subject.table != nil {
-		_, err = s.timeline()
+		_, err = s.watermarkColumn()
 	}
 	return verdict{}, cmp.Or[error](err, s.windowErr, skipped(""))
 }}
@@ -60,8 +63,9 @@ func (r *round) openWindow() (*window, error) {
 	if r.Spec.Incremental == nil || r.Options.Since == "" && r.Memory.Mark == nil && !r.Options.TakeMark {
 		return nil, nil
 	}
-	s := &scope{round: r, name: "incremental"}
-	if s.covered, r.windowErr = r.coveredRows(); r.windowErr == nil {
+	s := &scope{round: r, name: incremental}
+	s.covered, r.windowErr = r.coveredRows()
+	if r.windowErr == nil {
 		r.window, r.windowErr = s.measureWindow()
 	}
 	return r.window, r.windowErr
@@ -75,8 +79,8 @@ func ValidateSince(text string) error {
 	return nil
 }
 
-// timeline is the incremental column.
-type timeline struct {
+// watermarkColumn is the incremental column.
+type watermarkColumn struct {
 	*scope
 	column   column
 	scale    scale
@@ -84,89 +88,91 @@ type timeline struct {
 }
 
 func (s *scope) measureWindow() (*window, error) {
-	t, err := s.timeline()
+	c, err := s.watermarkColumn()
 	if err != nil {
 		return nil, err
 	}
-	w := &window{Window: plan.Window{Column: t.column.name, Reason: "there is no mark from an earlier run"}}
+	w := &window{Window: plan.Window{Column: c.column.name, Reason: "there is no mark from an earlier run"}}
 	// A run that was told where to start has not seen the rows before that, so it leaves no mark.
 	if s.Options.Since != "" {
 		start, sc, ok := parsePoint(s.Options.Since)
-		if !ok || sc != t.scale {
-			return nil, fmt.Errorf("--since %s is not %s, as column %q is", s.Options.Since, t.scale, t.column.name)
+		if !ok || sc != c.scale {
+			return nil, fmt.Errorf("--since %s is not %s, as column %q is", s.Options.Since, c.scale, c.column.name)
 		}
-		t.start(w, start)
+		c.start(w, start)
 		return w, nil
 	}
 	var resumed *big.Rat
 	if s.Memory.Mark != nil {
-		if resumed, w.Reason, err = t.resume(*s.Memory.Mark); err != nil {
+		if resumed, w.Reason, err = c.resume(*s.Memory.Mark); err != nil {
 			return nil, err
 		}
 	}
 	if resumed != nil {
-		t.start(w, t.lookBack(resumed))
+		c.start(w, c.lookBack(resumed))
 	}
 	if !s.Options.TakeMark {
 		return w, nil
 	}
-	highest, err := t.highest(resumed)
+	highest, err := c.highest(resumed)
 	if err != nil {
 		return nil, err
 	}
 	if highest != nil {
-		w.Next, err = t.markAt(highest, resumed)
+		w.Next, err = c.markAt(highest, resumed)
 	}
 	return w, err
 }
 
-func (t *timeline) start(w *window, point *big.Rat) {
-	w.Since, w.Reason, w.condition = t.scale.format(point), "", t.from(point)
+func (c *watermarkColumn) start(w *window, point *big.Rat) {
+	w.Since = c.scale.format(point)
+	w.Reason = ""
+	w.condition = c.from(point)
 }
 
-func (s *scope) timeline() (*timeline, error) {
-	incremental := s.Spec.Incremental
-	c, err := s.subject.typedColumn(incremental.Column, schema.Type{})
+func (s *scope) watermarkColumn() (*watermarkColumn, error) {
+	settings := s.Spec.Incremental
+	col, err := s.subject.typedColumn(settings.Column, schema.Type{})
 	if err != nil {
 		return nil, err
 	}
-	sc, ordered := scaleOf(c.Type.Kind)
-	if c.Type.Kind == schema.Unknown {
+	sc, ordered := scaleOf(col.Type.Kind)
+	if col.Type.Kind == schema.Unknown {
 		_, sc, _ = parsePoint(s.Options.Since)
-		c, err = s.subject.orderedColumn(incremental.Column, sc)
+		col, err = s.subject.orderedColumn(settings.Column, sc)
 	} else if !ordered || sc == timesOfDay {
-		err = c.wrongKind("a number, a date or a timestamp")
+		err = col.wrongKind("a number, a date or a timestamp")
 	}
-	t := &timeline{scope: s, column: c, scale: sc, lookback: big.NewRat(incremental.LookbackUnits+incremental.Lookback.Microseconds(), 1)}
-	if err == nil && (sc == numbers && incremental.Lookback > 0 || sc == instants && incremental.LookbackUnits > 0) {
+	c := &watermarkColumn{scope: s, column: col, scale: sc, lookback: big.NewRat(settings.LookbackUnits+settings.Lookback.Microseconds(), 1)}
+	if err == nil && (sc == numbers && settings.Lookback > 0 || sc == instants && settings.LookbackUnits > 0) {
 		err = errors.New("lookback must be a length of time for a time column, and a plain number for a number column")
 	}
-	return t, err
+	return c, err
 }
 
 // below is true for the rows before a point.
-func (t *timeline) below(point *big.Rat) string {
-	if condition := beyond(t.Dialect, t.column.Operand, &plan.Bound{Value: point}, -1); condition != "" {
+func (c *watermarkColumn) below(point *big.Rat) string {
+	if condition := beyond(c.Dialect, c.column.Operand, &plan.Bound{Value: point}, -1); condition != "" {
 		return condition
 	}
-	return never
+	return dialects.Never
 }
 
 // from is true for all other rows, also those with NULL or NaN.
-func (t *timeline) from(point *big.Rat) string {
-	from := beyond(t.Dialect, t.column.Operand, &plan.Bound{Value: point, Exclusive: true}, 1)
-	if t.column.neverNull() && from != "" {
-		return anyOf(from, t.Dialect.IsNaN(t.column.Operand))
+func (c *watermarkColumn) from(point *big.Rat) string {
+	from := beyond(c.Dialect, c.column.Operand, &plan.Bound{Value: point, Exclusive: true}, 1)
+	if c.column.neverNull() && from != "" {
+		return anyOf(from, c.Dialect.IsNaN(c.column.Operand))
 	}
-	return anyOf(from, t.Dialect.IsNaN(t.column.Operand), t.column.SQL+" IS NULL")
+	return anyOf(from, c.Dialect.IsNaN(c.column.Operand), c.anyNull(c.column))
 }
 
 // lookBack returns where a run that goes on from a mark starts.
-func (t *timeline) lookBack(mark *big.Rat) *big.Rat { return new(big.Rat).Sub(mark, t.lookback) }
+func (c *watermarkColumn) lookBack(mark *big.Rat) *big.Rat { return new(big.Rat).Sub(mark, c.lookback) }
 
 // rowsBelow counts those of some rows that a run going on from the mark would not look at.
-func (t *timeline) rowsBelow(mark *big.Rat, among dialects.Select) (int64, error) {
-	counts, err := t.count(of(among.Filtered(t.below(t.lookBack(mark)))).with("rows below the mark", "COUNT(*)"))
+func (c *watermarkColumn) rowsBelow(mark *big.Rat, among dialects.Select) (int64, error) {
+	counts, err := c.count(newMeasurement(among.Filtered(c.below(c.lookBack(mark)))).with("rows below the mark", c.Dialect.Count("*")))
 	if err != nil {
 		return 0, err
 	}
@@ -174,12 +180,12 @@ func (t *timeline) rowsBelow(mark *big.Rat, among dialects.Select) (int64, error
 }
 
 // resume returns the mark's point if it still holds, or else the reason why every row has to be looked at.
-func (t *timeline) resume(mark plan.Mark) (*big.Rat, string, error) {
+func (c *watermarkColumn) resume(mark plan.Mark) (*big.Rat, string, error) {
 	point, sc, ok := parsePoint(mark.Value)
-	if !ok || sc != t.scale {
+	if !ok || sc != c.scale {
 		return nil, "the column's type has changed since the mark was taken", nil
 	}
-	rows, err := t.rowsBelow(point, t.covered)
+	rows, err := c.rowsBelow(point, c.covered)
 	if err != nil || rows == mark.RowsBelow {
 		return point, "", err
 	}
@@ -188,13 +194,13 @@ func (t *timeline) resume(mark plan.Mark) (*big.Rat, string, error) {
 
 // highest returns nil if the column's highest value is not finite, or if it has none. It looks no lower than a mark
 // that was resumed, which lets the engine skip the old rows.
-func (t *timeline) highest(resumed *big.Rat) (*big.Rat, error) {
-	top := t.covered.Filtered(t.column.SQL + " IS NOT NULL")
+func (c *watermarkColumn) highest(resumed *big.Rat) (*big.Rat, error) {
+	top := c.covered.Filtered(c.noneNull(c.column))
 	if resumed != nil {
-		top = top.Filtered(t.from(resumed))
+		top = top.Filtered(c.from(resumed))
 	}
-	top.OrderBy, top.Limit = []string{t.column.SQL + " DESC"}, 1
-	rows, err := t.measureRows(of(top).with("mark", onScale(t.Dialect, t.column.Operand)))
+	top.OrderBy = []string{c.column.SQL + " DESC"}
+	rows, err := c.measureRows(newMeasurement(c.Dialect.Limit(top, 1)).with("mark", onScale(c.Dialect, c.column.Operand)))
 	if err != nil || len(rows) == 0 {
 		return resumed, err
 	}
@@ -202,24 +208,25 @@ func (t *timeline) highest(resumed *big.Rat) (*big.Rat, error) {
 	switch {
 	case !finite:
 		return nil, nil
-	case t.scale != instants:
+	case c.scale != instants:
 		return point, nil
-	case point.Cmp(pointAt(t.Options.Now)) > 0:
-		return pointAt(t.Options.Now), nil
+	case point.Cmp(pointAt(c.Options.Now)) > 0:
+		return pointAt(c.Options.Now), nil
 	}
 	return floor(point), nil
 }
 
 // markAt counts below a new mark only what has been checked or is about to be: the old mark's rows, and those in this
 // run's window. A fresh count would take in a late row that came after the old mark was confirmed, and that no run saw.
-func (t *timeline) markAt(point, resumed *big.Rat) (*plan.Mark, error) {
-	among, earlier := t.covered, int64(0)
+func (c *watermarkColumn) markAt(point, resumed *big.Rat) (*plan.Mark, error) {
+	among, earlier := c.covered, int64(0)
 	if resumed != nil {
 		if point.Cmp(resumed) <= 0 {
-			return t.Memory.Mark, nil
+			return c.Memory.Mark, nil
 		}
-		among, earlier = among.Filtered(t.from(t.lookBack(resumed))), t.Memory.Mark.RowsBelow
+		among = among.Filtered(c.from(c.lookBack(resumed)))
+		earlier = c.Memory.Mark.RowsBelow
 	}
-	rows, err := t.rowsBelow(point, among)
-	return &plan.Mark{Value: t.scale.format(point), RowsBelow: earlier + rows}, err
+	rows, err := c.rowsBelow(point, among)
+	return &plan.Mark{Value: c.scale.format(point), RowsBelow: earlier + rows}, err
 }

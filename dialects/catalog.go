@@ -16,6 +16,15 @@ type Lookup struct {
 	Tables []schema.Part
 }
 
+// CatalogRequest is a Lookup, with what Standard cannot ask of the dialect that embeds it.
+type CatalogRequest struct {
+	Lookup
+	// SQL is the dialect's CatalogQuery.
+	SQL string
+	// Types are the dialect's.
+	Types schema.Vocabulary
+}
+
 // NameIn is the condition that a catalog's column holds a name which one of the parts could stand for.
 // It is "" if there are no parts.
 func NameIn(d Dialect, column string, parts ...schema.Part) string {
@@ -32,7 +41,8 @@ func NameIn(d Dialect, column string, parts ...schema.Part) string {
 		column = "LOWER(" + column + ")"
 	}
 	slices.Sort(spellings)
-	switch spellings = slices.Compact(spellings); len(spellings) {
+	spellings = slices.Compact(spellings)
+	switch len(spellings) {
 	case 0:
 		return ""
 	case 1:
@@ -68,8 +78,7 @@ var (
 	}
 )
 
-// ReadCatalog turns the answer to a CatalogQuery into tables. The answer has one row for each column, a table's
-// columns in their order, and NULL given as "":
+// ReadCatalog sends the one query. Its answer has one row for each column, a table's columns in their order:
 //
 //  1. the catalog's name, or "" if queries do not name it
 //  2. the schema's name
@@ -85,14 +94,22 @@ var (
 //  12. 'partial' if the login is granted only some columns and the catalog leaves out the others, 'unknown' if the
 //     catalog cannot tell whether it does, else ""
 //  13. the number of rows in the answer, only where a driver may take an answer that was cut short for a whole one
-func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
+func (Standard) ReadCatalog(request CatalogRequest, ask Ask) ([]*schema.Table, error) {
+	rows, err := ask(request.SQL)
+	if err != nil {
+		return nil, err
+	}
+	return readColumns(request.Types, rows)
+}
+
+func readColumns(types schema.Vocabulary, rows [][]string) ([]*schema.Table, error) {
 	type keyID struct {
 		table *schema.Table
 		id    string
 	}
 	var tables []*schema.Table
 	byName, keyIndex := map[schema.Name]*schema.Table{}, map[keyID]int{}
-	readType := memoized(d.Types().Read)
+	readType := memoized(types.Read)
 	for _, row := range rows {
 		switch counted := len(row) == answerRows+1; {
 		case counted && row[answerRows] != strconv.Itoa(len(rows)):
@@ -107,7 +124,8 @@ func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 			kind, engine, _ := strings.Cut(row[tableKind], " ")
 			table = &schema.Table{Name: name, Kind: tableKinds[kind], Engine: engine, EstimatedRows: int64(max(estimate, 0))}
 			table.MayHideColumns, table.GrantsUnknown = row[columnGrants] == "partial", row[columnGrants] == "unknown"
-			byName[name], tables = table, append(tables, table)
+			byName[name] = table
+			tables = append(tables, table)
 		}
 		if row[columnName] == "" {
 			continue
@@ -116,7 +134,8 @@ func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 			Name: row[columnName], Type: readType(row[columnType]),
 			Nullability: nullabilities[row[nullability]], Collation: row[collated],
 		}
-		if column.Holds = column.Type; row[heldType] != "" {
+		column.Holds = column.Type
+		if row[heldType] != "" {
 			column.Holds = readType(row[heldType])
 		}
 		table.Columns = append(table.Columns, column)
@@ -124,7 +143,8 @@ func ReadCatalog(d Dialect, rows [][]string) ([]*schema.Table, error) {
 			i, known := keyIndex[keyID{table, id}]
 			if !known {
 				i = len(table.Keys)
-				keyIndex[keyID{table, id}], table.Keys = i, append(table.Keys, nil)
+				keyIndex[keyID{table, id}] = i
+				table.Keys = append(table.Keys, nil)
 			}
 			table.Keys[i] = append(table.Keys[i], column.Name)
 		}

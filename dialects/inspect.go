@@ -6,19 +6,8 @@ import (
 	"github.com/assay-sql/assay/schema"
 )
 
-// Inspector finds out what a catalog query does not tell, with statements that read no row of a table.
-type Inspector interface {
-	// Unlisted names the tables that ref stands for, if they are in a place that the catalog query leaves out.
-	Unlisted(ask Ask, ref schema.Ref) ([]schema.Name, error)
-	// Describe brings a table's columns up to date, where the catalog keeps a view's as they once were. It returns an
-	// error if the view no longer fits its tables. It asks nothing about an ordinary table.
-	Describe(ask Ask, table *schema.Table) error
-	// ConfirmRows returns an error if a query would miss rows and say nothing, as under a row policy or on a replica
-	// that lags. It is not needed where the engine's own answer tells.
-	ConfirmRows(ask Ask, read Read) error
-}
-
-// Ask sends a statement and returns its answer, with NULL as "". A run sends each statement once, and gives the same
+// Ask lets a dialect read the catalog, and find out what that does not tell. It sends a statement that reads no row of a
+// table, and returns its answer, with NULL as "". A run sends each statement once, and gives the same
 // answer to all who ask again.
 type Ask func(sql string) ([][]string, error)
 
@@ -45,17 +34,3 @@ var (
 
 // IsRefusal reports whether the engine would not answer an Ask, as opposed to being unable to for now.
 func IsRefusal(err error) bool { return errors.Is(err, ErrDenied) || errors.Is(err, ErrRejected) }
-
-// Unlisted finds nothing, since the catalog lists every table.
-func (Standard) Unlisted(Ask, schema.Ref) ([]schema.Name, error) { return nil, nil }
-
-// Describe trusts the catalog, which works a view's columns out anew, and shows none if it cannot.
-func (Standard) Describe(_ Ask, table *schema.Table) error {
-	if table.Kind == schema.Computed && len(table.Columns) == 0 {
-		return errors.New("the catalog shows none of its columns: a table that it reads may have changed or be gone")
-	}
-	return nil
-}
-
-// ConfirmRows has nothing to ask.
-func (Standard) ConfirmRows(Ask, Read) error { return nil }

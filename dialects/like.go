@@ -14,9 +14,10 @@ func (s Shape) Like() (must, mustNot string, ok bool) {
 	excluded, first := rune(none), true
 	for _, run := range s.Runs {
 		if run.isLiteral() {
-			if must += string(run.Ranges[0]); needsEscape(run.Ranges[0]) {
+			if needsEscape(run.Ranges[0]) {
 				return "", "", false
 			}
+			must += string(run.Ranges[0])
 			continue
 		}
 		lacks := rune(none)
@@ -24,7 +25,8 @@ func (s Shape) Like() (must, mustNot string, ok bool) {
 		case r[0] != 0 || r[len(r)-1] != unicode.MaxRune || len(r) > 4 || run.Max >= 0 && run.Max != run.Min:
 			return "", "", false
 		case len(r) == 4:
-			if lacks = r[1] + 1; r[2] != lacks+1 || needsEscape(lacks) || !s.FromStart || !s.ToEnd {
+			lacks = r[1] + 1
+			if r[2] != lacks+1 || needsEscape(lacks) || !s.FromStart || !s.ToEnd {
 				return "", "", false
 			}
 		}
@@ -32,7 +34,8 @@ func (s Shape) Like() (must, mustNot string, ok bool) {
 			return "", "", false
 		}
 		excluded, first = lacks, false
-		if must += strings.Repeat("_", run.Min); run.Max < 0 {
+		must += strings.Repeat("_", run.Min)
+		if run.Max < 0 {
 			must += "%"
 		}
 	}
@@ -55,7 +58,7 @@ func needsEscape(r rune) bool {
 	return r == 0 || r == '%' || r == '_' || r == '\\' || r == unicode.ReplacementChar || unicode.Is(unicode.Cs, r)
 }
 
-// MatchesByLike implements ShapeMatcher for an engine whose LIKE is faster than its patterns.
+// MatchesByLike is Tuning.MatchesShape for an engine whose LIKE is faster than its patterns.
 func MatchesByLike(d Dialect, text string, shape Shape) (string, bool) {
 	must, mustNot, ok := shape.Like()
 	condition := text + " LIKE " + d.String(must)
@@ -94,7 +97,8 @@ func (s Shape) Peel() (Peeled, bool) {
 	}
 	p := Peeled{Trim: trim, Rest: rest, MaxBytes: -1}
 	if !strings.Contains(rest, "%") {
-		if p.MinBytes = len(rest) + tail.Min; tail.Max >= 0 {
+		p.MinBytes = len(rest) + tail.Min
+		if tail.Max >= 0 {
 			p.MaxBytes = len(rest) + tail.Max
 		}
 		return p, true

@@ -214,7 +214,8 @@ func (p *patternPrinter) class(ranges []rune) string {
 		} else if utf16.IsSurrogate(last) && !utf16.IsSurrogate(first) {
 			last = 0xD7FF
 		}
-		if text += p.char(first, special); last != first {
+		text += p.char(first, special)
+		if last != first {
 			text += "-" + p.char(last, special)
 		}
 	}

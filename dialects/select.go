@@ -11,8 +11,13 @@ import (
 // not touch, but never a NUL.
 const Break = "\x00"
 
+// Never is a condition that no row meets.
+const Never = "1 = 0"
+
 // Select is a SELECT statement made of fragments that a dialect has already rendered.
 type Select struct {
+	// Option, if set, follows the word SELECT.
+	Option  string
 	Columns []string
 	From    string
 	// Where holds conditions that are joined by AND. One with an OR at its top must bring its own brackets.
@@ -20,62 +25,72 @@ type Select struct {
 	GroupBy []string
 	Having  string
 	OrderBy []string
-	Limit   int
+	// Suffix, if set, is the last clause.
+	Suffix string
 }
-
-// squirrel joins its parts with a space. A part that ends in a Break thus gives Break+space, and one that starts
-// with it gives space+Break; the mark tells those apart from the Breaks inside the parts.
-const mark = Break + Break + Break
-
-var marksToBreaks = strings.NewReplacer(" "+mark+"  ", Break+"  ", mark+" ", Break, mark, "")
 
 // SQL renders the statement with a clause to a line, and a column to a line if there are several.
 func (s Select) SQL() string {
-	columns := make([]string, len(s.Columns))
-	for i, column := range s.Columns {
-		columns[i] = column
-		if len(s.Columns) > 1 {
-			columns[i] = mark + "  " + Indent(column)
+	frame, fragments := s.frame()
+	var sql strings.Builder
+	for i, keywords := range strings.Split(frame, hole)[:len(fragments)] {
+		keywords, fragment := strings.TrimSpace(keywords), fragments[i]
+		switch {
+		case keywords == "AND":
+			sql.WriteString(indent(Break + keywords + " " + fragment))
+		case i == 0 && len(s.Columns) > 1:
+			sql.WriteString(keywords + indent(Break+fragment))
+		case i == 0:
+			sql.WriteString(keywords + " " + fragment)
+		default:
+			sql.WriteString(Break + strings.TrimLeft(keywords+" ", " ") + fragment)
 		}
 	}
-	columns[len(columns)-1] += mark
-	builder := sq.Select(columns...)
+	return sql.String()
+}
+
+// hole is squirrel's placeholder.
+const hole = "?"
+
+// frame has squirrel build the statement with a hole for each fragment. The fragments stay apart, since squirrel would
+// take a question mark in one of their strings for a hole too.
+func (s Select) frame() (frame string, fragments []string) {
+	builder := sq.Select(hole)
+	if s.Option != "" {
+		builder = builder.Options(s.Option)
+	}
+	fragments = []string{strings.Join(s.Columns, ","+Break)}
 	if s.From != "" {
-		builder = builder.From(s.From + mark)
+		builder = builder.From(hole)
+		fragments = append(fragments, s.From)
 	}
-	for i, condition := range s.Where {
-		if i > 0 {
-			condition = Indent(condition)
-		}
-		if i < len(s.Where)-1 {
-			condition += Break + " "
-		} else {
-			condition += mark
-		}
-		builder = builder.Where(condition)
+	for _, condition := range s.Where {
+		builder = builder.Where(hole)
+		fragments = append(fragments, condition)
 	}
 	if len(s.GroupBy) > 0 {
-		builder = builder.GroupBy(strings.Join(s.GroupBy, ", ") + mark)
+		builder = builder.GroupBy(hole)
+		fragments = append(fragments, strings.Join(s.GroupBy, ", "))
 	}
 	if s.Having != "" {
-		builder = builder.Having(s.Having + mark)
+		builder = builder.Having(hole)
+		fragments = append(fragments, s.Having)
 	}
 	if len(s.OrderBy) > 0 {
-		builder = builder.OrderBy(strings.Join(s.OrderBy, ", ") + mark)
+		builder = builder.OrderBy(hole)
+		fragments = append(fragments, strings.Join(s.OrderBy, ", "))
 	}
-	if s.Limit > 0 {
-		builder = builder.Limit(uint64(s.Limit))
+	if s.Suffix != "" {
+		builder = builder.Suffix(hole)
+		fragments = append(fragments, s.Suffix)
 	}
-	text, args, err := builder.ToSql()
-	if err != nil || len(args) > 0 {
-		panic(fmt.Sprintf("dialects: a statement of plain fragments gave arguments %v or error %v", args, err))
-	}
-	return marksToBreaks.Replace(text)
+	frame, _ = builder.MustSql() // it fails only for want of a column, and has no arguments
+	return frame, fragments
 }
 
 // Identity is equal just for equal statements, and much quicker to make than their SQL.
 func (s Select) Identity() string {
-	return fmt.Sprintf("%q %q %q %q %q %q %d", s.Columns, s.From, s.Where, s.GroupBy, s.Having, s.OrderBy, s.Limit)
+	return fmt.Sprintf("%q %q %q %q %q %q %q %q", s.Option, s.Columns, s.From, s.Where, s.GroupBy, s.Having, s.OrderBy, s.Suffix)
 }
 
 // Bracketed renders the statement as a subquery.
@@ -102,10 +117,10 @@ func (s Select) Selecting(columns ...string) Select {
 }
 
 // Bracket puts a statement in brackets, on lines of its own.
-func Bracket(statement string) string { return "(" + Indent(Break+statement) + Break + ")" }
+func Bracket(statement string) string { return "(" + indent(Break+statement) + Break + ")" }
 
-// Indent moves every line but the first one step to the right.
-func Indent(text string) string { return strings.ReplaceAll(text, Break, Break+"  ") }
+// indent moves every line but the first one step to the right.
+func indent(text string) string { return strings.ReplaceAll(text, Break, Break+"  ") }
 
 // Layout turns rendered SQL into the text that is shown and sent.
 func Layout(text string) string { return strings.ReplaceAll(text, Break, "\n") }
@@ -117,9 +132,6 @@ func Tuple(expressions []string) string {
 	}
 	return "(" + strings.Join(expressions, ", ") + ")"
 }
-
-// In is true if key is among the rows of set.
-func In(key []string, set Select) string { return Tuple(key) + " IN " + set.Bracketed() }
 
 // Comment writes text, whatever it holds, as one line of SQL comment.
 func Comment(text string) string {

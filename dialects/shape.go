@@ -29,10 +29,12 @@ func ShapeOf(re *syntax.Regexp) (Shape, bool) {
 	if re.Op == syntax.OpConcat {
 		parts = re.Sub
 	}
-	if shape.FromStart = parts[0].Op == syntax.OpBeginText; shape.FromStart {
+	shape.FromStart = parts[0].Op == syntax.OpBeginText
+	if shape.FromStart {
 		parts = parts[1:]
 	}
-	if shape.ToEnd = len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText; shape.ToEnd {
+	shape.ToEnd = len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText
+	if shape.ToEnd {
 		parts = parts[:len(parts)-1]
 	}
 	for _, part := range parts {

@@ -51,7 +51,7 @@ func TestClickHouseCatalogCutShort(t *testing.T) {
 	must(t, box.Run(t.Context(), "CREATE TABLE t1 (id Int64) ENGINE = Memory", "CREATE TABLE t2 (other Int64) ENGINE = Memory"))
 	cutting := behindHTTPProxy(t, box, func(sql string, ask func() []byte) []byte {
 		body := ask()
-		if !strings.Contains(sql, "system.columns") {
+		if !strings.Contains(sql, "information_schema.columns") {
 			return body
 		}
 		// Every block of one row starts alike, up to the name of its first column.
@@ -101,10 +101,10 @@ func TestClickHouseUndecodableAnswerHarmsNoOther(t *testing.T) {
 	t.Parallel()
 	_, conn := connectToClickHouse(t, 1)
 	for range 5 {
-		if _, err := conn.Query(t.Context(), "SELECT sumState(number) FROM numbers(3)"); err == nil {
+		if _, err := conn.Query(t.Context(), plan.Query{SQL: "SELECT sumState(number) FROM numbers(3)"}); err == nil {
 			t.Fatal("the driver should not be able to read an aggregate's state")
 		}
-		rows, err := conn.Query(t.Context(), "SELECT 7")
+		rows, err := conn.Query(t.Context(), plan.Query{SQL: "SELECT 7"})
 		if must(t, err); len(rows) != 1 || rows[0][0].Text != "7" {
 			t.Fatalf("the next answer is %v", rows)
 		}
@@ -120,7 +120,7 @@ func TestClickHouseRunsAsManyQueriesAsAsked(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 	defer cancel()
 	for range concurrency {
-		group.Go(func() { _, _ = conn.Query(ctx, "SELECT sleep(0.1) FROM numbers(300)") })
+		group.Go(func() { _, _ = conn.Query(ctx, plan.Query{SQL: "SELECT sleep(0.1) FROM numbers(300)"}) })
 	}
 	for running := 0; running < concurrency; time.Sleep(50 * time.Millisecond) {
 		rows, err := box.Query(ctx, "SELECT 1 FROM system.processes WHERE current_database = currentDatabase() AND query LIKE 'SELECT sleep%'")
@@ -163,4 +163,17 @@ func TestClickHouseOldServerIsRefusedByName(t *testing.T) {
 		})
 		wantResult(t, older, "table: absent", want)
 	}
+}
+
+func TestClickHouseWithoutAGrantOnInformationSchema(t *testing.T) {
+	t.Parallel()
+	ownServer(t, harness.ClickHouse)
+	box := newSandbox(t, harness.ClickHouse)
+	must(t, box.Run(t.Context(), "CREATE TABLE t (id Int64) ENGINE = Memory"))
+	login := through(t, box, asUser("narrow"))
+	if _, err := login.Query(t.Context(), "SELECT 1 FROM information_schema.columns"); err == nil {
+		t.Fatal("the server should demand a grant")
+	}
+	conformanceCase{Want: map[string]string{"types_match": "pass"}}.
+		compare(t, "planned", check(t, login, "{table: t, strict: true, columns: [{name: id, type: bigint}]}", assay.Options{}))
 }

@@ -30,8 +30,8 @@ const lateDuplicate = "{table: t, expect: [primary_key: id, aggregate: {function
 
 func wantLateDuplicate(t *testing.T, box *harness.Sandbox) {
 	t.Helper()
-	for name, options := range plans(harness.ClickHouse, lateDuplicate) {
-		report := check(t, box, lateDuplicate, assay.Options{Options: options})
+	for name, box := range plans(box, lateDuplicate) {
+		report := check(t, box, lateDuplicate, assay.Options{})
 		conformanceCase{Want: map[string]string{"primary_key": "fail duplicate_keys=1 duplicate_rows=1"}}.compare(t, name, report)
 	}
 }
@@ -90,8 +90,8 @@ func TestClickHouseSettingsCannotProduceAPass(t *testing.T) {
 		"max_rows_to_read=20000&read_overflow_mode=break", "max_result_rows=1&result_overflow_mode=break&max_block_size=1",
 		"additional_table_filters=" + url.QueryEscape("{'t':'id<5'}"),
 	} {
-		for name, options := range plans(harness.ClickHouse, lateDuplicate) {
-			results := check(t, through(t, box, withOptions(settings)), lateDuplicate, assay.Options{Options: options}).Tables[0].Results
+		for name, box := range plans(through(t, box, withOptions(settings)), lateDuplicate) {
+			results := check(t, box, lateDuplicate, assay.Options{}).Tables[0].Results
 			for _, result := range results {
 				if result.Kind == "primary_key" && result.Status == plan.Pass || result.Kind != "primary_key" && result.Status == plan.Fail {
 					t.Errorf("%s, %s: %s", settings, name, describe(result))
@@ -155,8 +155,8 @@ func TestClickHouseKeyOnTwoShards(t *testing.T) {
 		"CREATE TABLE t (id Int64, boss Int64) ENGINE = Distributed(two_shards, '', part, id)"))
 	const contract = "{table: t, expect: [primary_key: id, row_count: {min: 4, max: 4}, references: {columns: boss, table: t, to: id}]}"
 	for _, settings := range []string{"", "optimize_skip_unused_shards=1", "distributed_group_by_no_merge=1"} {
-		for name, options := range plans(harness.ClickHouse, contract) {
-			report := check(t, through(t, box, withOptions(settings)), contract, assay.Options{Options: options})
+		for name, box := range plans(through(t, box, withOptions(settings)), contract) {
+			report := check(t, box, contract, assay.Options{})
 			conformanceCase{Want: map[string]string{"primary_key": "fail duplicate_keys=1 duplicate_rows=1"}}.compare(t, name+" "+settings, report)
 		}
 	}

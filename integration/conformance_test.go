@@ -15,7 +15,6 @@ import (
 
 	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/compiler"
-	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
@@ -42,6 +41,8 @@ type conformanceCase struct {
 
 // now is the time at which the cases are judged.
 var now = time.Date(2026, 6, 15, 12, 0, 0, 0, time.UTC)
+
+var atNow = assay.Options{Options: compiler.Options{Now: now}}
 
 func loadCases(t *testing.T) []conformanceCase {
 	t.Helper()
@@ -75,34 +76,6 @@ func parseTable(definition string, rows [][]*string) harness.Table {
 		table.Columns = append(table.Columns, harness.Column{Name: match[1], Type: match[2], NotNull: match[3] != ""})
 	}
 	return table
-}
-
-// plans lists the ways to run a contract. All must give the same results.
-func plans(engine *harness.Engine, contract string) map[string]compiler.Options {
-	all := map[string]compiler.Options{"planned": {}, "plain": {Plain: true}}
-	if _, ok := engine.Dialect.(dialects.Sampler); ok && (strings.Contains(contract, "pattern") || strings.Contains(contract, "references")) {
-		all["eager"] = compiler.Options{Eager: true}
-	}
-	if !strings.Contains(contract, "primary_key") && !strings.Contains(contract, "unique") {
-		return all
-	}
-	if _, ok := engine.Dialect.(dialects.BitCounter); ok {
-		all["bit words"] = compiler.Options{KeyStrategy: compiler.BitWords}
-	}
-	if _, ok := engine.Dialect.(dialects.Bitmapper); ok {
-		all["bitmap"] = compiler.Options{KeyStrategy: compiler.Bitmap}
-	}
-	if _, ok := engine.Dialect.(dialects.DistinctCounter); ok {
-		all["count distinct"] = compiler.Options{KeyStrategy: compiler.CountDistinct}
-	}
-	if _, ok := engine.Dialect.(dialects.Hasher); ok {
-		all["hash screen"] = compiler.Options{KeyStrategy: compiler.HashScreen}
-		all["colliding hashes"] = compiler.Options{KeyStrategy: compiler.HashScreen, HashBits: 1}
-	}
-	if len(all) > 2 {
-		all["group by"] = compiler.Options{KeyStrategy: compiler.GroupBy}
-	}
-	return all
 }
 
 func TestConformance(t *testing.T) {
@@ -140,8 +113,8 @@ func (c conformanceCase) run(t *testing.T, engine *harness.Engine) {
 	must(t, box.Run(t.Context(), setup...))
 
 	contract := c.contractText(t)
-	for name, options := range plans(engine, contract) {
-		options.KeepGoing, options.OnlyColumns, options.Since, options.Now, options.Samples = c.KeepGoing, c.OnlyColumns, c.Since, now, 2
+	options := compiler.Options{KeepGoing: c.KeepGoing, OnlyColumns: c.OnlyColumns, Since: c.Since, Now: now, Samples: 2}
+	for name, box := range plans(box, contract) {
 		report := check(t, box, contract, assay.Options{Options: options})
 		c.compare(t, name, report)
 		if name == "plain" && !t.Failed() {

@@ -84,8 +84,8 @@ func TestEncodings(t *testing.T) {
 			values := "values: [" + strings.Join(listed, ", ") + "]"
 			add("accepted_values: {column: s, "+values+"}", values, func(text string) bool { return slices.Contains(listed, text) })
 			add("length: {column: s, max: 1}", "", func(text string) bool { return utf8.RuneCountInString(text) <= 1 })
-			for name, options := range plans(harness.Postgres, contract) {
-				results := check(t, box, contract, assay.Options{Options: options}).Tables[0].Results[1:]
+			for name, box := range plans(box, contract) {
+				results := check(t, box, contract, assay.Options{}).Tables[0].Results[1:]
 				for i, want := range wants {
 					if !meets(results[i], want) {
 						t.Errorf("%s: %s\nwant %s\ngot  %s", name, results[i].Expected, want, describe(results[i]))

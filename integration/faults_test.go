@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/assay-sql/assay"
-	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/internal/engines"
@@ -233,18 +232,13 @@ type watchedConn struct {
 	before func(sql string)
 }
 
-func (w *watchedConn) Dialect() dialects.Dialect {
-	if refiner, ok := w.Conn.(runner.Refiner); ok {
-		return refiner.Dialect()
-	}
-	return w.source.Dialect()
-}
+func (w *watchedConn) Dialect() dialects.Dialect { return dialectOf(w.source, w.Conn) }
 
-func (w *watchedConn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
+func (w *watchedConn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
 	w.mutex.Lock()
-	w.before(sql)
+	w.before(query.SQL)
 	w.mutex.Unlock()
-	return w.Conn.Query(ctx, sql)
+	return w.Conn.Query(ctx, query)
 }
 
 func watch(box *harness.Sandbox, before func(sql string)) *harness.Sandbox {
@@ -271,20 +265,20 @@ func TestChangeBetweenQueries(t *testing.T) {
 				return box.Insert(t.Context(), parseTable("t(id bigint, v integer)", [][]*string{{new("2"), nil}}))
 			},
 		} {
-			for _, strategy := range []compiler.KeyStrategy{compiler.GroupBy, compiler.BitWords, compiler.HashScreen} {
+			for _, strategy := range []string{"group by", "bit words", "hash screen"} {
 				for at, sent := 1, 2; at < sent; at++ {
 					must(t, box.Create(t.Context(), table))
 					sent = 0
-					changing := watch(box, func(string) {
+					changing := watch(retuned(box, keyStrategies[strategy]), func(string) {
 						if sent++; sent == at+1 {
 							if err := change(); err != nil {
 								t.Error(err)
 							}
 						}
 					})
-					options := assay.Options{Options: compiler.Options{KeyStrategy: strategy}, Concurrency: 1}
+					options := assay.Options{Concurrency: 1}
 					if report := check(t, changing, contract, options); report.Passed() {
-						t.Errorf("a table that was %s before query %d passed with strategy %d", name, at+1, strategy)
+						t.Errorf("a table that was %s before query %d passed with strategy %s", name, at+1, strategy)
 					}
 				}
 			}

@@ -88,10 +88,10 @@ func TestMySQLWarningsDoNotOutliveTheirQuery(t *testing.T) {
 		conn, err := newSandbox(t, engine).Source.Connect(t.Context(), runner.Session{Timeout: time.Minute, Concurrency: 1})
 		must(t, err)
 		defer conn.Close()
-		if _, err := conn.Query(t.Context(), "SELECT 1 / 0"); err == nil {
+		if _, err := conn.Query(t.Context(), plan.Query{SQL: "SELECT 1 / 0"}); err == nil {
 			t.Error("a division by zero gave an answer")
 		}
-		_, err = conn.Query(t.Context(), "SELECT 1")
+		_, err = conn.Query(t.Context(), plan.Query{SQL: "SELECT 1"})
 		must(t, err)
 	})
 }

@@ -54,8 +54,8 @@ func testPatterns(t *testing.T, box *harness.Sandbox, texts []string) {
 			contract += fmt.Sprintf("  - pattern: {column: s, regex: %s}\n", yamlText(pattern))
 			wants = append(wants, fmt.Sprintf("%s failing_rows=%d", status(failing == 0), failing))
 		}
-		for _, options := range plans(engine, contract) {
-			for i, result := range check(rt, box, contract, assay.Options{Options: options}).Tables[0].Results[1:] {
+		for _, box := range plans(box, contract) {
+			for i, result := range check(rt, box, contract, assay.Options{}).Tables[0].Results[1:] {
 				if !meets(result, wants[i]) && !isInexpressible(engine, result) {
 					rt.Fatalf("%s\nwant %s\ngot  %s", result.Expected, wants[i], describe(result))
 				}

@@ -54,7 +54,7 @@ func testManyCancels(t *testing.T, box *harness.Sandbox) {
 		ctx, cancel := context.WithCancel(t.Context())
 		ended := make(chan error, 1)
 		go func() {
-			_, err := conn.Query(ctx, "SELECT pg_sleep(3600) AS endless_"+box.Schema)
+			_, err := conn.Query(ctx, plan.Query{SQL: "SELECT pg_sleep(3600) AS endless_" + box.Schema})
 			ended <- err
 		}()
 		awaitEndless(t, box, true)

@@ -126,11 +126,11 @@ func TestPostgresKeepsNoAdvisoryLock(t *testing.T) {
 	must(t, err)
 	defer conn.Close()
 	for divisor, fails := range []bool{true, false} {
-		_, err := conn.Query(t.Context(), fmt.Sprintf("SELECT pg_try_advisory_lock(%d)::int / %[1]d", divisor))
+		_, err := conn.Query(t.Context(), plan.Query{SQL: fmt.Sprintf("SELECT pg_try_advisory_lock(%d)::int / %[1]d", divisor)})
 		if (err != nil) != fails {
 			t.Fatalf("dividing by %d gave %v", divisor, err)
 		}
-		rows, err := conn.Query(t.Context(), "SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()")
+		rows, err := conn.Query(t.Context(), plan.Query{SQL: "SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()"})
 		if must(t, err); len(rows) > 0 {
 			t.Errorf("the session still holds %v", rows)
 		}
@@ -165,7 +165,7 @@ func TestPostgresIdleSessionIsTagged(t *testing.T) {
 	conn, err := through(t, box, addOption("application_name", box.Schema)).Source.Connect(t.Context(), runner.Session{Timeout: time.Minute, Concurrency: 1})
 	must(t, err)
 	defer conn.Close()
-	_, err = conn.Query(t.Context(), "SELECT 1")
+	_, err = conn.Query(t.Context(), plan.Query{SQL: "SELECT 1"})
 	must(t, err)
 	rows, err := box.Query(t.Context(), "SELECT pid FROM pg_stat_activity WHERE application_name = '"+box.Schema+"'")
 	if must(t, err); len(rows) != 1 {

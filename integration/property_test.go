@@ -13,7 +13,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/assay-sql/assay"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/plan"
 )
@@ -63,9 +62,8 @@ func TestProperty(t *testing.T) {
 			for i, r := range rules {
 				contract += fmt.Sprintf("  - {%s, name: r%d}\n", r.yaml, i)
 			}
-			for name, options := range plans(engine, contract) {
-				options.Now = now
-				report := checkUnrefused(rt, box, contract, assay.Options{Options: options})
+			for name, box := range plans(box, contract) {
+				report := checkUnrefused(rt, box, contract, atNow)
 				results := report.Tables[0].Results[1:]
 				if len(results) != len(rules) {
 					rt.Fatalf("%s: %d results for %d rules", name, len(results), len(rules))

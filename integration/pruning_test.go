@@ -73,7 +73,7 @@ func TestFiltersPrune(t *testing.T) {
 		}
 		box, layout := partitionedSandbox(t, engine)
 		readsOldRows := func(query string) bool {
-			rows, err := box.Query(t.Context(), layout.explain+"\n"+query)
+			rows, err := box.Query(t.Context(), layout.explain+" "+query)
 			must(t, err)
 			var plan strings.Builder
 			for _, row := range rows {
@@ -88,9 +88,8 @@ func TestFiltersPrune(t *testing.T) {
 			t.Fatal("the test cannot tell a scan of the whole table")
 		}
 		for name, contract := range contracts {
-			for planName, options := range plans(engine, contract) {
-				options.Now = now
-				report, queries := sent(t, box, contract, assay.Options{Options: options})
+			for planName, box := range plans(box, contract) {
+				report, queries := sent(t, box, contract, atNow)
 				conformanceCase{Want: map[string]string{"not_null(kind)": "pass rows=60000"}}.compare(t, planName, report)
 				for _, query := range queries {
 					if isScan(query) && readsOldRows(query) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/assay-sql/assay"
-	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/integration/harness"
 	"github.com/assay-sql/assay/internal/engines"
 	"github.com/assay-sql/assay/plan"
@@ -67,7 +66,7 @@ func TestNumberOfQueries(t *testing.T) {
 		wantQueries(t, box, 1, columnsOnly)
 		// The catalog, one scan, and the key, unless a small table's key shares the scan.
 		queries := 3
-		if _, shares := engine.Dialect.(dialects.DistinctCounter); shares {
+		if engine.Dialect.Tuning().DistinctScreen {
 			queries = 2
 		}
 		// ClickHouse is asked for its row policies once in a run, and Snowflake once for each table.

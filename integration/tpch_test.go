@@ -23,8 +23,8 @@ func TestTPCH(t *testing.T) {
 		}
 		expect := func(want map[string]string) {
 			t.Helper()
-			for name, options := range plans(engine, contract) {
-				report := check(t, box, contract, assay.Options{Options: options})
+			for name, box := range plans(box, contract) {
+				report := check(t, box, contract, assay.Options{})
 				conformanceCase{Want: want}.compare(t, name, report)
 				if len(report.Tables) != 8 {
 					t.Errorf("%s: %d tables were checked", name, len(report.Tables))

@@ -77,8 +77,8 @@ func (p *pairTrial) run(t *testing.T, box *harness.Sandbox) {
 		p.expectBounds(fmt.Sprint("c", i), typ, columns[i])
 		p.expectAggregates(fmt.Sprint("c", i), typ, columns[i])
 	}
-	for name, options := range plans(box.Engine, p.contract.String()) {
-		conformanceCase{Want: p.want}.compare(t, name, checkUnrefused(t, box, p.contract.String(), assay.Options{Options: options}))
+	for name, box := range plans(box, p.contract.String()) {
+		conformanceCase{Want: p.want}.compare(t, name, checkUnrefused(t, box, p.contract.String(), assay.Options{}))
 	}
 }
 

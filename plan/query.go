@@ -14,6 +14,8 @@ type Query struct {
 	Parts []Part
 	// Probe is true for a query that only informs the choice of a strategy, and reads few rows.
 	Probe bool
+	// UserSQL holds the contract's own SQL that it may contain, as that was written.
+	UserSQL []string
 }
 
 // Part says which columns of a query's answer make up one measurement.
@@ -57,8 +59,8 @@ func (v Value) Number() (*big.Rat, bool) {
 type Reading struct {
 	Rows  []Row
 	Fault *Fault
-	// Among is the number of measurements that the query took.
-	Among int
+	// BatchSize is the number of measurements that the query took.
+	BatchSize int
 }
 
 // Readings hold all that has been measured of one table.
@@ -67,7 +69,7 @@ type Readings map[MeasurementID]Reading
 // Record deals a query's answer, or its fault, out to the measurements that it took.
 func (r Readings) Record(query Query, rows []Row, fault *Fault) {
 	for _, part := range query.Parts {
-		reading := Reading{Fault: fault, Among: len(query.Parts)}
+		reading := Reading{Fault: fault, BatchSize: len(query.Parts)}
 		for _, row := range rows {
 			var own Row
 			for _, column := range part.Columns {

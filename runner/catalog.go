@@ -56,13 +56,10 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 			var listed []*schema.Table
 			listed, a.fault = c.lookUp(ctx, d, lookup)
 			a.add(listed...)
-			if a.fault == nil {
-				a.addUnlisted(d, c.asker(ctx), lookup.Refs)
-			}
 			a.describe(d, c.asker(ctx), lookup.Refs)
 			all := a.tables
 			isMissing := func(ref schema.Ref) bool { return len(a.resolve(cat.folding, ref)) == 0 }
-			if a.fault == nil && !lookup.Whole && slices.ContainsFunc(lookup.Refs, isMissing) {
+			if a.fault == nil && len(lookup.Tables) > 0 && slices.ContainsFunc(lookup.Refs, isMissing) {
 				everything := lookup.Refs[0]
 				everything.Table = schema.Part{Text: "*"}
 				all, _ = c.lookUp(ctx, d, compiler.Lookups(d, []schema.Ref{everything})[0]) // only a hint depends on it
@@ -79,25 +76,8 @@ func readCatalog(ctx context.Context, d dialects.Dialect, c *connection, refs []
 func (a *answer) add(tables ...*schema.Table) {
 	for _, table := range tables {
 		name := strings.ToLower(table.Name.Table)
-		a.tables, a.byName[name] = append(a.tables, table), append(a.byName[name], table)
-	}
-}
-
-// addUnlisted looks further for the names that the catalog query did not find.
-func (a *answer) addUnlisted(d dialects.Dialect, ask dialects.Ask, refs []schema.Ref) {
-	missing := slices.DeleteFunc(slices.Clone(refs), func(ref schema.Ref) bool { return len(a.resolve(d.Syntax().Tables, ref)) > 0 })
-	added := map[schema.Name]bool{}
-	for _, ref := range missing {
-		names, err := d.Unlisted(ask, ref)
-		if err != nil {
-			a.fault = inspectionFault(err)
-		}
-		for _, name := range names {
-			if !added[name] {
-				added[name] = true
-				a.add(&schema.Table{Name: name, Kind: schema.Computed})
-			}
-		}
+		a.tables = append(a.tables, table)
+		a.byName[name] = append(a.byName[name], table)
 	}
 }
 
@@ -130,13 +110,9 @@ func (c *connection) lookUp(ctx context.Context, d dialects.Dialect, lookup comp
 	if lookup.Err != nil {
 		return nil, &plan.Fault{Message: lookup.Err.Error()}
 	}
-	rows, fault := c.query(ctx, lookup.SQL)
-	if fault != nil {
-		return nil, fault
-	}
-	tables, err := dialects.ReadCatalog(d, texts(rows))
+	tables, err := d.ReadCatalog(dialects.CatalogRequest{Lookup: lookup.Lookup, SQL: lookup.SQL, Types: d.Types()}, c.asker(ctx))
 	if err != nil {
-		return nil, &plan.Fault{Message: err.Error()}
+		return nil, inspectionFault(err)
 	}
 	return tables, nil
 }

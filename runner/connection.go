@@ -83,9 +83,9 @@ func (c *connection) limited(ctx context.Context, work func(context.Context) err
 	return fault
 }
 
-func (c *connection) query(ctx context.Context, sql string) (rows []plan.Row, fault *plan.Fault) {
+func (c *connection) query(ctx context.Context, query plan.Query) (rows []plan.Row, fault *plan.Fault) {
 	fault = c.limited(ctx, func(ctx context.Context) (err error) {
-		rows, err = c.conn.Query(ctx, sql)
+		rows, err = c.conn.Query(ctx, query)
 		return err
 	})
 	return rows, fault

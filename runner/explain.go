@@ -29,14 +29,15 @@ func Explain(ctx context.Context, tasks []Task, options Options) Script {
 	}
 	groups := groupBySource(tasks, options.withDefaults())
 	for _, g := range groups {
-		if _, g.offline = g.source.(*reviewSource); g.offline {
+		_, g.offline = g.source.(*reviewSource)
+		if g.offline {
 			g.options.Plain = true
 		}
 	}
 	parts := eachJob(ctx, groups, func(g *group, job placedJob) part {
 		p := part{group: g, job: job.Job}
 		for _, setup := range job.Setup() {
-			p.statements = append(p.statements, compiler.Heading(job.Subject.String(), []string{"reads a file once, for the checks below"})+setup)
+			p.statements = append(p.statements, compiler.Heading(job.Dialect, job.Subject.String(), []string{"reads a file once, for the checks below"})+setup)
 		}
 		step := g.drive(ctx, job.Job, func(query plan.Query) bool { return query.Probe })
 		for _, query := range step.Queries {
@@ -59,7 +60,8 @@ func Explain(ctx context.Context, tasks []Task, options Options) Script {
 		}
 		for _, statement := range p.statements {
 			if !shown[statement] {
-				shown[statement], script.Statements = true, append(script.Statements, statement)
+				shown[statement] = true
+				script.Statements = append(script.Statements, statement)
 			}
 		}
 		if len(p.unplanned.Results) > 0 {
@@ -75,12 +77,12 @@ func (s *Script) addLookups(lookups []compiler.Lookup, jobs []*compiler.Job) {
 		for _, job := range jobs {
 			own, first := job.Subject.Table, lookup.Refs[0]
 			if job.Subject.File == nil && own.Catalog == first.Catalog && own.Schema == first.Schema && len(job.CatalogChecks()) > 0 {
-				headings = append(headings, compiler.Heading(job.Subject.String(), job.CatalogChecks()))
+				headings = append(headings, compiler.Heading(job.Dialect, job.Subject.String(), job.CatalogChecks()))
 			}
 		}
 		heading := strings.Join(headings, "")
 		if heading == "" {
-			heading = compiler.Heading(lookup.Refs[0].String(), []string{"references"})
+			heading = compiler.Heading(jobs[0].Dialect, lookup.Refs[0].String(), []string{"references"})
 		}
 		if lookup.Err == nil {
 			s.Statements = append(s.Statements, heading+lookup.SQL)

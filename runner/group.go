@@ -33,9 +33,11 @@ func groupBySource(tasks []Task, options Options) []*group {
 		}
 		i := slices.IndexFunc(groups, func(g *group) bool { return g.source == task.Source })
 		if i < 0 {
-			i, groups = len(groups), append(groups, &group{source: task.Source, dialect: task.Source.Dialect(), options: options})
+			i = len(groups)
+			groups = append(groups, &group{source: task.Source, dialect: task.Source.Dialect(), options: options})
 		}
-		groups[i].tasks, groups[i].places = append(groups[i].tasks, task), append(groups[i].places, place)
+		groups[i].tasks = append(groups[i].tasks, task)
+		groups[i].places = append(groups[i].places, place)
 	}
 	return groups
 }
@@ -143,5 +145,5 @@ func (g *group) send(ctx context.Context, job *compiler.Job, query plan.Query) (
 			return nil, inspectionFault(err)
 		}
 	}
-	return g.conn.query(ctx, query.SQL)
+	return g.conn.query(ctx, query)
 }

@@ -14,7 +14,7 @@ import (
 func (c *connection) asker(ctx context.Context) dialects.Ask {
 	return func(sql string) ([][]string, error) {
 		answer, _ := c.asked.LoadOrStore(sql, sync.OnceValues(func() ([][]string, error) {
-			rows, fault := c.query(ctx, dialects.Layout(sql))
+			rows, fault := c.query(ctx, plan.Query{SQL: dialects.Layout(sql)})
 			switch {
 			case fault == nil:
 				return texts(rows), nil
@@ -41,7 +41,7 @@ func texts(rows []plan.Row) [][]string {
 	return all
 }
 
-// inspectionFault gives the error of a dialects.Inspector as a new Fault, or nil for none.
+// inspectionFault gives the error of a dialect that was given an Ask as a new Fault, or nil for none.
 func inspectionFault(err error) *plan.Fault {
 	fault, isFault := errors.AsType[*plan.Fault](err)
 	switch {

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -66,19 +67,36 @@ func eachJob[T any](ctx context.Context, groups []*group, work func(*group, plac
 	return values
 }
 
+// stepper is a compiler.Job.
+type stepper interface {
+	Next(plan.Readings) compiler.Step
+}
+
 // drive runs a job's queries until it wants no more, or wants one that may not run.
 func (g *group) drive(ctx context.Context, job *compiler.Job, mayRun func(plan.Query) bool) compiler.Step {
-	readings := plan.Readings{}
+	return runRounds(job, mayRun, func(query plan.Query) ([]plan.Row, *plan.Fault) { return g.send(ctx, job, query) })
+}
+
+func runRounds(job stepper, mayRun func(plan.Query) bool, send func(plan.Query) ([]plan.Row, *plan.Fault)) compiler.Step {
+	readings, sent := plan.Readings{}, map[string]bool{}
 	for {
 		step := job.Next(readings)
 		if len(step.Queries) == 0 || slices.ContainsFunc(step.Queries, func(q plan.Query) bool { return !mayRun(q) }) {
 			return step
 		}
+		// The compiler is pure, so a round with nothing new in it would be repeated for ever.
+		isNew := func(q plan.Query) bool { return !sent[q.SQL] }
+		if !slices.ContainsFunc(step.Queries, isNew) {
+			stuck := plan.Unchecked(step.Report.Table, "plan", errors.New("assay asked for the same queries again, so some checks have no result"))
+			step.Report.Results = append(step.Report.Results, stuck.Results...)
+			return compiler.Step{Report: step.Report}
+		}
 		var mutex sync.Mutex
 		var queries sync.WaitGroup
 		for _, query := range step.Queries {
+			sent[query.SQL] = true
 			queries.Go(func() {
-				rows, fault := g.send(ctx, job, query)
+				rows, fault := send(query)
 				mutex.Lock()
 				defer mutex.Unlock()
 				readings.Record(query, rows, fault)

@@ -41,8 +41,8 @@ type Session struct {
 
 // Conn runs queries, several at once.
 type Conn interface {
-	// Query sends one statement just as it is. When ctx ends it must stop the query on the server before it returns.
-	Query(ctx context.Context, sql string) ([]plan.Row, error)
+	// Query sends its SQL just as it is. When ctx ends it must stop the query on the server before it returns.
+	Query(ctx context.Context, query plan.Query) ([]plan.Row, error)
 	Close() error
 }
 

@@ -27,9 +27,6 @@ type Type struct {
 	LengthDropped bool
 }
 
-// StandardRow is the Variant of a struct that counts as NULL when all its members are, as standard SQL has it.
-const StandardRow = "standard row"
-
 // Field is a type inside another. Only a struct's members have names.
 type Field struct {
 	Name string

@@ -1,8 +1,8 @@
 -- shop.orders: table_exists, columns_present, no_unexpected_columns, types_match, nullability_matches
 SELECT
   '' AS table_catalog,
-  c.database AS table_schema,
-  c.table AS table_name,
+  c.table_schema,
+  c.table_name,
   CASE
     WHEN match(t.engine, '(Replacing|Collapsing|Summing|Aggregating|Coalescing|Graphite)MergeTree') THEN 'collapsing'
     WHEN t.engine = 'Dictionary' THEN 'stored'
@@ -10,28 +10,28 @@ SELECT
     ELSE 'stored'
   END || ' ' || t.engine AS table_kind,
   t.total_rows AS estimated_rows,
-  c.name AS column_name,
-  c.type AS data_type,
+  c.column_name,
+  c.data_type,
   '' AS held_type,
   CASE
-    WHEN match(c.type, '^(LowCardinality[(]|SimpleAggregateFunction[(][^,]+, )*(Nullable|Variant|Dynamic)') THEN 'nullable'
+    WHEN match(c.data_type, '^(LowCardinality[(]|SimpleAggregateFunction[(][^,]+, )*(Nullable|Variant|Dynamic)') THEN 'nullable'
     WHEN match(t.engine, '(MergeTree|Memory|Log)$') THEN 'never null'
     ELSE 'not null'
   END AS nullability,
   '' AS collated,
   '' AS enforced_keys,
-  if(countMatches(t.create_table_query, '[(,] ?`') = COUNT(*) OVER (PARTITION BY c.table), '', 'unknown') AS column_grants,
+  if(countMatches(t.create_table_query, '[(,] ?`') = COUNT(*) OVER (PARTITION BY c.table_name), '', 'unknown') AS column_grants,
   COUNT(*) OVER () AS answer_rows
 FROM (
   SELECT
-    database,
-    table,
-    name,
-    type,
-    position
-  FROM system.columns
-  WHERE database = 'shop'
-    AND table IN ('customers', 'orders')
+    table_schema,
+    table_name,
+    column_name,
+    data_type,
+    ordinal_position
+  FROM information_schema.columns
+  WHERE table_schema = 'shop'
+    AND table_name IN ('customers', 'orders')
 ) AS c
 LEFT JOIN (
   SELECT
@@ -42,8 +42,8 @@ LEFT JOIN (
   FROM system.tables
   WHERE database = 'shop'
     AND name IN ('customers', 'orders')
-) AS t ON t.name = c.table
-ORDER BY c.table, c.position;
+) AS t ON t.name = c.table_name
+ORDER BY c.table_name, c.ordinal_position;
 
 -- shop.orders: primary_key, row_count, row_count_change, not_null(status), count(status), null_ratio(email),
 --   range(amount), range(weight), range(created_at), accepted_values(status), pattern(email), length(status),

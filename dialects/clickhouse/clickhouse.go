@@ -4,6 +4,7 @@ package clickhouse
 import (
 	"fmt"
 	"regexp/syntax"
+	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
@@ -22,6 +23,8 @@ type Dialect struct {
 	ReadsStaleParts, ReadsStaleShards bool
 }
 
+var _ dialects.Dialect = Dialect{}
+
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "clickhouse" }
 
@@ -29,13 +32,13 @@ func (Dialect) Name() string { return "clickhouse" }
 // which a read-only login cannot raise.
 func (Dialect) Syntax() dialects.Syntax {
 	return dialects.Syntax{
-		Backticks: true, BackslashInStrings: true, BackslashInNames: true,
+		Strings: []dialects.Quotes{stringQuotes}, Names: []dialects.Quotes{dialects.DoubleQuotes.WithBackslash(), dialects.Backticks.WithBackslash()},
 		DollarQuotes: true, DollarTags: true, NestedComments: true, LineComments: []string{"#", "//"},
 		// The server lets a subquery's SETTINGS undo even readonly.
 		Refused: []string{"settings"},
 		// An alias holds for the whole query, and arrayJoin multiplies its rows.
-		Leaky:      []string{"as", "arrayjoin", "unnest"},
-		MaxColumns: 1100, MaxBytes: 150_000, QuickColumns: 128,
+		QueryWide:  []string{"as", "arrayjoin", "unnest"},
+		MaxColumns: 1100, MaxBytes: 150_000,
 	}
 }
 
@@ -66,9 +69,9 @@ var (
 func (Dialect) Types() schema.Vocabulary { return types }
 
 // String implements dialects.Dialect.
-func (d Dialect) String(text string) string {
-	return d.Standard.String(dialects.EscapeBackslashes(text))
-}
+func (Dialect) String(text string) string { return stringQuotes.Enclose(text) }
+
+var stringQuotes = dialects.SingleQuotes.WithBackslash()
 
 // Literal implements dialects.Dialect. A number with a point, or with more than 64 bits, would be read as a float.
 func (d Dialect) Literal(value string, t schema.Type) string {
@@ -109,6 +112,9 @@ func (d Dialect) ExactText(value dialects.Operand) string { return d.Text(value)
 
 // Length implements dialects.Dialect. Plain length counts bytes.
 func (Dialect) Length(text string) string { return "lengthUTF8(" + text + ")" }
+
+// Elements implements dialects.Dialect.
+func (Dialect) Elements(array string) string { return "length(" + array + ")" }
 
 // Matches implements dialects.Dialect.
 func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
@@ -160,15 +166,18 @@ func (Dialect) Cast(number string, t schema.Type) string {
 
 // NotAmong implements dialects.Dialect. A list is cast to the type of what is looked up in it, so that must be as fine
 // and reach as far as the literals do.
-func (d Dialect) NotAmong(value dialects.Operand, literals []string) string {
+func (d Dialect) NotAmong(value dialects.Operand, listed []dialects.Listed) string {
 	switch t := value.Type; {
+	case t.Kind == schema.Float && slices.ContainsFunc(listed, func(l dialects.Listed) bool { return l.Text == "0" }):
+		// A set tells the two zeros apart.
+		listed = append(slices.Clip(listed), dialects.Listed{Text: "-0", SQL: d.Literal("-0.0", t)})
 	case t.IsFinerThanMicros():
 	case t.Kind == schema.Time:
 		value.SQL = "toTime64(" + value.SQL + ", 6)"
 	case t.Kind.IsInstant():
 		value.SQL = "toDateTime64(" + value.SQL + ", 6, 'UTC')"
 	}
-	return d.Standard.NotAmong(value, literals)
+	return d.Standard.NotAmong(value, listed)
 }
 
 // Sum implements dialects.Dialect. A sum wraps around silently here, so it is taken in a wider type.
@@ -186,18 +195,15 @@ func (Dialect) Sum(value dialects.Operand) string {
 	return "SUM(" + value.SQL + ")"
 }
 
-// ReadForNulls implements dialects.NullReader. Arrays and their like cannot be Nullable in any table.
-func (Dialect) ReadForNulls(column dialects.Operand) string {
-	if kind := column.Type.Kind; kind.IsNumber() || kind.IsText() || kind.IsInstant() || kind == schema.Time || kind == schema.Boolean {
-		return "toNullable(" + column.SQL + ")"
+// IsNull implements dialects.Dialect. The server would answer by a type that is only declared, as a view's is. Arrays and
+// their like cannot be Nullable in any table.
+func (d Dialect) IsNull(value dialects.Operand) string {
+	kind := value.Type.Kind
+	if value.DeclaredNotNull && (kind.IsNumber() || kind.IsText() || kind.IsInstant() || kind == schema.Time || kind == schema.Boolean) {
+		value.SQL = "toNullable(" + value.SQL + ")"
 	}
-	return column.SQL
+	return d.Standard.IsNull(value)
 }
 
-// Final implements dialects.FinalReader.
+// Final implements dialects.Dialect.
 func (Dialect) Final(relation string) string { return relation + " FINAL" }
-
-// InSet implements dialects.SetTester. GLOBAL makes each shard of a Distributed table see the whole set.
-func (Dialect) InSet(key []string, set dialects.Select) string {
-	return dialects.Tuple(key) + " GLOBAL IN " + set.Bracketed()
-}

@@ -8,10 +8,10 @@ import (
 	"github.com/assay-sql/assay/schema"
 )
 
-// Unlisted implements dialects.Inspector. The system tables leave out a data lake's catalog, and may leave out other
-// remote databases. The settings that show them would have the server load all of a lake's tables to find one.
-func (d Dialect) Unlisted(ask dialects.Ask, ref schema.Ref) ([]schema.Name, error) {
-	database := ref.Schema.Text
+// remoteTables finds the tables of a database that the catalog leaves out, as it does a data lake's and may other remote
+// ones. The settings that show them would have the server load all of a lake's tables to find one.
+func (d Dialect) remoteTables(lookup dialects.Lookup, ask dialects.Ask) ([]*schema.Table, error) {
+	database := lookup.Schema.Text
 	if database == "" {
 		current, err := ask("SELECT currentDatabase()")
 		if err != nil || len(current) == 0 {
@@ -19,23 +19,35 @@ func (d Dialect) Unlisted(ask dialects.Ask, ref schema.Ref) ([]schema.Name, erro
 		}
 		database = current[0][0]
 	}
-	name := schema.Name{Schema: database, Table: ref.Table.Text}
-	if !ref.IsGlob() {
-		if found, err := exists(ask, "TABLE "+d.Syntax().QuoteName(name)); !found {
+	names, err := d.existingTables(ask, database, lookup.Tables)
+	tables := make([]*schema.Table, len(names))
+	for i, name := range names {
+		tables[i] = &schema.Table{Name: schema.Name{Schema: database, Table: name}, Kind: schema.Computed}
+	}
+	return tables, err
+}
+
+// existingTables returns those of the wanted tables that exist, or all if none is named.
+func (d Dialect) existingTables(ask dialects.Ask, database string, wanted []schema.Part) ([]string, error) {
+	var names []string
+	for _, table := range wanted {
+		found, err := exists(ask, "TABLE "+d.Syntax().QuoteName(schema.Name{Schema: database, Table: table.Text}))
+		if err != nil {
 			return nil, err
 		}
-		return []schema.Name{name}, nil
+		if found {
+			names = append(names, table.Text)
+		}
+	}
+	if len(wanted) > 0 {
+		return names, nil
 	}
 	if found, err := exists(ask, "DATABASE "+d.Syntax().Quote(database)); !found {
 		return nil, err
 	}
 	rows, err := ask("SHOW TABLES FROM " + d.Syntax().Quote(database))
-	var names []schema.Name
-	matches := d.Syntax().Tables.Matcher(ref.Table)
 	for _, row := range rows {
-		if matches(row[0]) {
-			names = append(names, schema.Name{Schema: database, Table: row[0]})
-		}
+		names = append(names, row[0])
 	}
 	return names, err
 }
@@ -49,7 +61,7 @@ func exists(ask dialects.Ask, object string) (bool, error) {
 	return len(rows) == 1 && rows[0][0] == "1", err
 }
 
-// Describe implements dialects.Inspector. A view and its kin keep the columns that they were created with. They cast
+// Describe implements dialects.Dialect. A view and its kin keep the columns that they were created with. They cast
 // what they read to those, and some make up a column that is gone, so that a query of them proves little.
 func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 	switch {

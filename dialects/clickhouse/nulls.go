@@ -44,7 +44,7 @@ func withNullAggregates(tokens []dialects.Token) []dialects.Token {
 		if token.Kind == dialects.Word && nullAggregates[strings.ToLower(token.Text)] != "" && (!afterComparison || !token.IsWord("any")) {
 			name = &tokens[i]
 		}
-		afterComparison = token.Kind == dialects.Symbol && strings.Contains("=<>", token.Text)
+		afterComparison = token.Text == "=" || token.Text == "<" || token.Text == ">"
 	}
 	return tokens
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/assay-sql/assay/dialects"
 )
 
-// ConfirmRows implements dialects.Inspector, for each table that the query reads and for those below them.
+// ConfirmRows implements dialects.Dialect, for each table that the query reads and for those below them.
 func (d Dialect) ConfirmRows(ask dialects.Ask, read dialects.Read) error {
 	var routes []route
 	for _, table := range read.Tables {

@@ -41,7 +41,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	}.Filtered(place, dialects.NameIn(d, "c.table_name", lookup.Tables...)).SQL(), nil
 }
 
-// Describe implements dialects.Inspector. The catalog keeps a view's columns as they were when it was created.
+// Describe implements dialects.Dialect. The catalog keeps a view's columns as they were when it was created.
 func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 	if table.Kind != schema.Computed {
 		return nil

@@ -10,10 +10,9 @@ import (
 )
 
 // Dialect spells SQL for DuckDB.
-type Dialect struct {
-	dialects.Standard
-	dialects.BitOperators
-}
+type Dialect struct{ dialects.Standard }
+
+var _ dialects.Dialect = Dialect{}
 
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "duckdb" }
@@ -22,8 +21,9 @@ func (Dialect) Name() string { return "duckdb" }
 func (Dialect) Syntax() dialects.Syntax {
 	return dialects.Syntax{
 		Tables: schema.CaseBlind, Columns: schema.CaseBlind,
-		EscapeStrings: true, DollarQuotes: true, DollarTags: true, NestedComments: true,
-		MaxColumns: 4000, MaxBytes: 16 << 20, QuickColumns: 128,
+		Strings: []dialects.Quotes{dialects.SingleQuotes, dialects.EscapeString}, Names: []dialects.Quotes{dialects.DoubleQuotes},
+		DollarQuotes: true, DollarTags: true, NestedComments: true,
+		MaxColumns: 4000, MaxBytes: 16 << 20,
 	}
 }
 
@@ -76,6 +76,9 @@ func (d Dialect) ExactText(value dialects.Operand) string {
 	return d.Text(value)
 }
 
+// Elements implements dialects.Dialect.
+func (Dialect) Elements(array string) string { return "len(" + array + ")" }
+
 // Matches implements dialects.Dialect.
 func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
 	pattern, err := dialects.RE2().Print(re)
@@ -98,7 +101,21 @@ func (Dialect) Micros(value dialects.Operand, _ bool) string {
 	return "epoch_us(" + value.SQL + ")"
 }
 
-// InSet implements dialects.SetTester.
-func (Dialect) InSet(key []string, set dialects.Select) string {
-	return dialects.In(key, set)
+// NotInSet implements dialects.Dialect. The engine hashes the set once, even inside an aggregate.
+func (d Dialect) NotInSet(key []string, set dialects.Select, _ []string) (condition string, isJoin bool) {
+	return "NOT (" + d.InSet(key, set) + ")", false
+}
+
+// Hash implements dialects.Dialect. It is the function that GROUP BY itself uses, except under a collation.
+func (Dialect) Hash(key []dialects.Operand) (string, bool) {
+	var columns []string
+	for _, column := range key {
+		kind := column.Type.Kind
+		if !kind.IsNumber() && !kind.IsInstant() && !kind.IsText() && kind != schema.Boolean && kind != schema.Binary ||
+			kind == schema.Text && column.Collation != "" {
+			return "", false
+		}
+		columns = append(columns, column.SQL)
+	}
+	return "hash(" + strings.Join(columns, ", ") + ")", true
 }

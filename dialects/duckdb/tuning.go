@@ -2,30 +2,35 @@ package duckdb
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/assay-sql/assay/dialects"
-	"github.com/assay-sql/assay/schema"
 )
 
-// OrBits implements dialects.BitCounter.
-func (Dialect) OrBits(position string) string {
-	return "bit_or(CAST(1 AS UBIGINT) << CAST(" + position + " AS UBIGINT))"
+// Tuning implements dialects.Dialect.
+func (d Dialect) Tuning() dialects.Tuning {
+	t := d.Standard.Tuning()
+	t.Sample = sample
+	t.FreeRowCount, t.FreeRange = true, true
+	t.QuickColumns = 128
+	t.BitWords = &dialects.BitWords{
+		RowsPerWord: dialects.UsualRowsPerWord,
+		ShiftRight:  dialects.ShiftRight,
+		OrBits:      func(position string) string { return "bit_or(CAST(1 AS UBIGINT) << CAST(" + position + " AS UBIGINT))" },
+		CountBits:   func(word string) string { return "bit_count(" + word + ")" },
+	}
+	t.CountInBitmap = func(integer, least, greatest string) string {
+		return "bit_count(bitstring_agg(" + integer + ", " + least + ", " + greatest + "))"
+	}
+	t.CountDistinct = countDistinct
+	t.DistinctScreen, t.HashScreen = true, true
+	t.DenseJoin = &dialects.DenseJoin{MostKeys: 1 << 20, RowsPerKey: 10}
+	t.MatchesShape = func(text string, shape dialects.Shape) (string, bool) { return dialects.MatchesByLike(d, text, shape) }
+	t.RepeatsPerValue = dialects.UsualRepeatsPerValue
+	return t
 }
 
-// CountBits implements dialects.BitCounter.
-func (Dialect) CountBits(word string) string { return "bit_count(" + word + ")" }
-
-// CountInBitmap implements dialects.Bitmapper.
-func (Dialect) CountInBitmap(integer, least, greatest string) string {
-	return "bit_count(bitstring_agg(" + integer + ", " + least + ", " + greatest + "))"
-}
-
-// MostDenseKeys implements dialects.DenseJoiner.
-func (Dialect) MostDenseKeys() int64 { return 1 << 20 }
-
-// Sample implements dialects.Sampler. The engine takes or leaves 2,048 rows at a time, so it is asked for more.
-func (Dialect) Sample(rows dialects.Select, estimatedRows int64) dialects.Select {
+// sample asks for more than it needs, since the engine takes or leaves 2,048 rows at a time.
+func sample(rows dialects.Select, estimatedRows int64) dialects.Select {
 	percent := strconv.FormatFloat(dialects.SamplePercent(estimatedRows/2), 'f', 6, 64)
 	relation := rows.From
 	if len(rows.Where) > 0 {
@@ -34,23 +39,8 @@ func (Dialect) Sample(rows dialects.Select, estimatedRows int64) dialects.Select
 	return dialects.Select{From: relation + " TABLESAMPLE SYSTEM (" + percent + " PERCENT) REPEATABLE (1)"}
 }
 
-// Hash implements dialects.Hasher. It is the function that GROUP BY itself uses, except under a collation.
-func (Dialect) Hash(key []dialects.Operand) (string, bool) {
-	var columns []string
-	for _, column := range key {
-		kind := column.Type.Kind
-		if !kind.IsNumber() && !kind.IsInstant() && !kind.IsText() && kind != schema.Boolean && kind != schema.Binary ||
-			kind == schema.Text && column.Collation != "" {
-			return "", false
-		}
-		columns = append(columns, column.SQL)
-	}
-	return "hash(" + strings.Join(columns, ", ") + ")", true
-}
-
-// CountDistinct implements dialects.DistinctCounter. Sorting integers beats hashing them once the table outgrows
-// the processor's cache.
-func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.Select {
+// countDistinct sorts the integers, which beats hashing them once the table outgrows the processor's cache.
+func countDistinct(integers dialects.Select, column string) dialects.Select {
 	neighbours := dialects.Select{
 		Columns: []string{column, "LAG(" + column + ") OVER (ORDER BY " + column + ") AS previous"},
 		From:    integers.As("integers"),
@@ -59,12 +49,4 @@ func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.S
 		Columns: []string{"COUNT(*)", "COUNT(" + column + ")", "COUNT(" + column + ") - COUNT(CASE WHEN " + column + " = previous THEN 1 END)"},
 		From:    neighbours.As("neighbours"),
 	}
-}
-
-// CountsForFree implements dialects.FreeCounter.
-func (Dialect) CountsForFree() {}
-
-// MatchesShape implements dialects.ShapeMatcher.
-func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
-	return dialects.MatchesByLike(d, text, shape)
 }

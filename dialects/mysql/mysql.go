@@ -23,6 +23,8 @@ type Dialect struct {
 	MariaDB bool
 }
 
+var _ dialects.Dialect = Dialect{}
+
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "mysql" }
 
@@ -30,8 +32,11 @@ func (Dialect) Name() string { return "mysql" }
 func (d Dialect) Syntax() dialects.Syntax {
 	return dialects.Syntax{
 		Tables: d.Tables, Columns: schema.CaseBlind,
-		Backticks: true, OnlyBackticks: true, BackslashInStrings: true, LineComments: []string{"#"},
-		MaxColumns: 1000, MaxBytes: 8 << 20,
+		Strings: []dialects.Quotes{stringQuotes},
+		// Read as a string, "id" IS NOT NULL would pass every row. It is a name, as on every other engine.
+		Names:        []dialects.Quotes{dialects.Backticks, {Open: `"`, Close: `"`, Doubled: true, Rewritten: true}},
+		LineComments: []string{"#"},
+		MaxColumns:   1000, MaxBytes: 8 << 20,
 	}
 }
 
@@ -45,9 +50,9 @@ func (d Dialect) Types() schema.Vocabulary {
 
 // String implements dialects.Dialect. assay's sessions turn NO_BACKSLASH_ESCAPES off. A quote is doubled all the
 // same, so that text stays within its quotes wherever it is pasted.
-func (d Dialect) String(text string) string {
-	return d.Standard.String(dialects.EscapeBackslashes(text))
-}
+func (Dialect) String(text string) string { return stringQuotes.Enclose(text) }
+
+var stringQuotes = dialects.SingleQuotes.WithBackslash()
 
 // Literal implements dialects.Dialect.
 func (d Dialect) Literal(value string, t schema.Type) string {
@@ -114,6 +119,9 @@ func holdsAllOf(set, other string) bool {
 // Length implements dialects.Dialect. Plain LENGTH counts bytes.
 func (Dialect) Length(text string) string { return "CHAR_LENGTH(" + text + ")" }
 
+// Elements implements dialects.Dialect.
+func (Dialect) Elements(string) string { return "" }
+
 // Matches implements dialects.Dialect, in what MySQL's ICU and MariaDB's PCRE read alike.
 func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
 	pattern, err := dialects.Perl().Print(re)
@@ -161,11 +169,11 @@ func (Dialect) Cast(number string, t schema.Type) string {
 }
 
 // NotAmong implements dialects.Dialect. MySQL misses times in a list whose decimals differ.
-func (d Dialect) NotAmong(value dialects.Operand, literals []string) string {
+func (d Dialect) NotAmong(value dialects.Operand, listed []dialects.Listed) string {
 	if value.Type.Kind == schema.Time {
-		return value.SQL + " <> " + strings.Join(literals, " AND "+value.SQL+" <> ")
+		return value.SQL + " <> " + dialects.JoinListed(listed, " AND "+value.SQL+" <> ")
 	}
-	return d.Standard.NotAmong(value, literals)
+	return d.Standard.NotAmong(value, listed)
 }
 
 // Sum implements dialects.Dialect. Integers are added up as decimals, and floats as doubles. Adding 0e0 keeps the

@@ -1,18 +1,23 @@
 package mysql
 
 import (
-	"slices"
-
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/schema"
 )
 
+// Tuning implements dialects.Dialect.
+func (d Dialect) Tuning() dialects.Tuning {
+	t := d.Standard.Tuning()
+	t.GroupBySorting = groupBySorting
+	return t
+}
+
 // longestSortedText keeps a sort's files small: some collations pad each key to its type's whole length.
 const longestSortedText = 1024
 
-// GroupBySorting implements dialects.GroupSorter. Left alone, the server groups in a temporary table, which is many
-// times slower once it has outgrown its memory.
-func (Dialect) GroupBySorting(groups dialects.Select, key []dialects.Operand) dialects.Select {
+// groupBySorting keeps the server from grouping in a temporary table, which is many times slower once it has outgrown
+// its memory.
+func groupBySorting(groups dialects.Select, key []dialects.Operand) dialects.Select {
 	for _, column := range key {
 		kind := column.Type.Kind
 		length, sized := column.Type.Param(0)
@@ -21,7 +26,6 @@ func (Dialect) GroupBySorting(groups dialects.Select, key []dialects.Operand) di
 			return groups
 		}
 	}
-	groups.Columns = slices.Clone(groups.Columns)
-	groups.Columns[0] = "SQL_BIG_RESULT " + groups.Columns[0]
+	groups.Option = "SQL_BIG_RESULT"
 	return groups
 }

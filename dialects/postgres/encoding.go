@@ -25,18 +25,40 @@ func asUTF8(text string) string { return "convert_to(" + text + ", 'UTF8')" }
 
 func isBeyondASCII(r rune) bool { return r > unicode.MaxASCII }
 
-// ListTexts implements dialects.Dialect. Values that the encoding may lack are sent as bytes, since only the server knows
-// which characters it has.
-func (d Dialect) ListTexts(text string, values []string, quote func(string) string) (compared string, literals []string) {
-	if d.converts() && strings.ContainsFunc(strings.Join(values, ""), isBeyondASCII) {
-		text = asUTF8(text)
-		quote = func(value string) string { return "decode('" + hex.EncodeToString([]byte(value)) + "', 'hex')" }
-	}
-	return d.Standard.ListTexts(text, values, quote)
+// mayLack is true if the encoding may not have all the characters of a text. Only the server knows which it has.
+func (d Dialect) mayLack(text string) bool {
+	return d.converts() && strings.ContainsFunc(text, isBeyondASCII)
 }
 
-// Legible returns a comment or an alias with a question mark for each character that the encoding may lack.
-func (d Dialect) Legible(text string) string {
+// inBytes is the right side of IN for a text that is given as UTF-8.
+func inBytes(texts []string) string {
+	literals := make([]string, len(texts))
+	for i, text := range texts {
+		literals[i] = "decode('" + hex.EncodeToString([]byte(text)) + "', 'hex')"
+	}
+	return "(" + strings.Join(literals, ", ") + ")"
+}
+
+// NotAmong implements dialects.Dialect.
+func (d Dialect) NotAmong(value dialects.Operand, listed []dialects.Listed) string {
+	texts := make([]string, len(listed))
+	for i, l := range listed {
+		texts[i] = l.Text
+	}
+	if d.mayLack(strings.Join(texts, "")) {
+		return asUTF8(value.SQL) + " NOT IN " + inBytes(texts)
+	}
+	return d.Standard.NotAmong(value, listed)
+}
+
+// Alias implements dialects.Dialect.
+func (d Dialect) Alias(text string) string { return d.Standard.Alias(d.legible(text)) }
+
+// Comment implements dialects.Dialect.
+func (d Dialect) Comment(text string) string { return d.Standard.Comment(d.legible(text)) }
+
+// legible puts a question mark for each character that the encoding may lack.
+func (d Dialect) legible(text string) string {
 	return strings.Map(func(r rune) rune {
 		if d.converts() && isBeyondASCII(r) {
 			return '?'
@@ -51,8 +73,8 @@ func (d Dialect) nameIn(column string, parts ...schema.Part) string {
 	for _, part := range parts {
 		spellings = append(spellings, part.Text, d.Syntax().Tables.Fold(part))
 	}
-	if compared, literals := d.ListTexts(column, spellings, d.String); compared != column {
-		return compared + " IN (" + strings.Join(literals, ", ") + ")"
+	if d.mayLack(strings.Join(spellings, "")) {
+		return asUTF8(column) + " IN " + inBytes(spellings)
 	}
 	return dialects.NameIn(d, column, parts...)
 }

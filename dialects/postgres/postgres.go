@@ -11,10 +11,11 @@ import (
 // Dialect spells SQL for PostgreSQL.
 type Dialect struct {
 	dialects.Standard
-	dialects.BitOperators
 	// Encoding is the database's server_encoding. The zero value stands for UTF8.
 	Encoding string
 }
+
+var _ dialects.Dialect = Dialect{}
 
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "postgres" }
@@ -23,10 +24,14 @@ func (Dialect) Name() string { return "postgres" }
 func (Dialect) Syntax() dialects.Syntax {
 	return dialects.Syntax{
 		Tables: schema.FoldsLower, Columns: schema.FoldsLower,
-		EscapeStrings: true, DollarQuotes: true, DollarTags: true, NestedComments: true,
+		Strings: []dialects.Quotes{dialects.SingleQuotes, dialects.EscapeString}, Names: []dialects.Quotes{dialects.DoubleQuotes},
+		DollarQuotes: true, DollarTags: true, NestedComments: true,
 		MaxColumns: 1600, MaxBytes: 16 << 20,
 	}
 }
+
+// rowType is the Variant of a composite type.
+const rowType = "standard row"
 
 var (
 	// text and varchar hold and compare alike. citext ignores case, and name cuts a long value short.
@@ -36,7 +41,7 @@ var (
 		"text": plainText, "varchar": plainText, "character varying": plainText,
 		"citext":                      {Name: "string", Variant: "citext"},
 		"name":                        {Name: "string", Variant: "name"},
-		"record":                      {Name: "struct", Variant: schema.StandardRow},
+		"record":                      {Name: "struct", Variant: rowType},
 		"smallserial":                 {Name: "smallint"},
 		"serial":                      {Name: "integer"},
 		"bigserial":                   {Name: "bigint"},
@@ -52,7 +57,7 @@ func (Dialect) Types() schema.Vocabulary { return types }
 // String implements dialects.Dialect. E'...' means the same whatever standard_conforming_strings says.
 func (d Dialect) String(text string) string {
 	if strings.ContainsAny(text, "\\\r\n") {
-		return "E" + d.Standard.String(dialects.EscapeBackslashes(text))
+		return dialects.EscapeString.Enclose(text)
 	}
 	return d.Standard.String(text)
 }
@@ -82,6 +87,27 @@ func (d Dialect) Length(text string) string {
 		return "length(" + asUTF8(text) + ", 'UTF8')"
 	}
 	return d.Standard.Length(text)
+}
+
+// Elements implements dialects.Dialect. array_length is NULL for an empty array.
+func (Dialect) Elements(array string) string {
+	return "COALESCE(array_length(" + array + ", 1), cardinality(" + array + "))"
+}
+
+// IsNull implements dialects.Dialect. Of a row, IS NULL would ask about the members.
+func (d Dialect) IsNull(value dialects.Operand) string {
+	if value.Type.Variant == rowType {
+		return value.SQL + " IS NOT DISTINCT FROM NULL"
+	}
+	return d.Standard.IsNull(value)
+}
+
+// IsNotNull implements dialects.Dialect.
+func (d Dialect) IsNotNull(value dialects.Operand) string {
+	if value.Type.Variant == rowType {
+		return value.SQL + " IS DISTINCT FROM NULL"
+	}
+	return d.Standard.IsNotNull(value)
 }
 
 // IsNaN implements dialects.Dialect. Here a numeric can be NaN too.

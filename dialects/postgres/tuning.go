@@ -5,54 +5,30 @@ import (
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
-	"github.com/assay-sql/assay/schema"
 )
 
-// OrBits implements dialects.BitCounter.
-func (Dialect) OrBits(position string) string {
-	return "bit_or(CAST(1 AS bigint) << CAST(" + position + " AS integer))"
-}
-
-// CountBits implements dialects.BitCounter.
-func (Dialect) CountBits(word string) string { return "bit_count(CAST(" + word + " AS bit(64)))" }
-
-// Hash implements dialects.Hasher. It uses the functions behind the engine's own hash joins, so equal values hash
-// alike under any collation. Each column's hash seeds the next one's.
-func (Dialect) Hash(key []dialects.Operand) (string, bool) {
-	hash := "0"
-	add := func(function, value string) { hash = function + "(" + value + ", " + hash + ")" }
-	for _, column := range key {
-		switch value := column.SQL; column.Type.Kind {
-		case schema.Integer:
-			// The function folds its input to 32 bits, so large keys would collide without their high half.
-			if add("hashint8extended", value); column.Type.Bits == 64 {
-				add("hashint8extended", value+" >> 32")
-			}
-		case schema.Text:
-			if column.Type.Variant == "citext" {
-				return "", false
-			}
-			add("hashtextextended", value)
-		case schema.FixedText:
-			add("hashbpcharextended", value)
-		case schema.UUID:
-			add("uuid_hash_extended", value)
-		case schema.Decimal:
-			add("hash_numeric_extended", value)
-		case schema.Float:
-			add("hashfloat8extended", value)
-		case schema.Date, schema.Timestamp, schema.TimestampTZ:
-			add("hashfloat8extended", "date_part('epoch', "+value+")")
-		default:
-			return "", false
-		}
+// Tuning implements dialects.Dialect.
+func (d Dialect) Tuning() dialects.Tuning {
+	t := d.Standard.Tuning()
+	t.Sample = sample
+	t.CountWhere = func(condition string) string { return "COUNT(*) FILTER (WHERE " + condition + ")" }
+	t.BitWords = &dialects.BitWords{
+		RowsPerWord:   dialects.UsualRowsPerWord,
+		ShiftRight:    dialects.ShiftRight,
+		OrBits:        func(position string) string { return "bit_or(CAST(1 AS bigint) << CAST(" + position + " AS integer))" },
+		CountBits:     func(word string) string { return "bit_count(CAST(" + word + " AS bit(64)))" },
+		HideEstimates: hideEstimates,
 	}
-	return hash, true
+	t.CountDistinct = countDistinct
+	t.DistinctScreen, t.HashScreen = true, true
+	t.AdviseKey = adviseKey
+	t.MatchesShape = d.matchesShape
+	t.RepeatsPerValue = dialects.UsualRepeatsPerValue
+	return t
 }
 
-// CountDistinct implements dialects.DistinctCounter. COUNT(DISTINCT) alone runs in one process; with the order
-// asked for below it, the workers sort side by side.
-func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.Select {
+// countDistinct asks for an order, so that the workers sort side by side. COUNT(DISTINCT) alone runs in one process.
+func countDistinct(integers dialects.Select, column string) dialects.Select {
 	integers.OrderBy = []string{"1"}
 	return dialects.Select{
 		Columns: []string{"COUNT(*)", "COUNT(" + column + ")", "COUNT(DISTINCT " + column + ")"},
@@ -60,31 +36,24 @@ func (Dialect) CountDistinct(integers dialects.Select, column string) dialects.S
 	}
 }
 
-// CountWhere implements dialects.ConditionCounter.
-func (Dialect) CountWhere(condition string) string {
-	return "COUNT(*) FILTER (WHERE " + condition + ")"
-}
-
-// Sample implements dialects.Sampler.
-func (Dialect) Sample(rows dialects.Select, estimatedRows int64) dialects.Select {
+func sample(rows dialects.Select, estimatedRows int64) dialects.Select {
 	rows.From += fmt.Sprintf(" TABLESAMPLE SYSTEM (%.3g) REPEATABLE (1)", dialects.SamplePercent(estimatedRows))
 	return rows
 }
 
-// HideEstimates implements dialects.EstimateHider. The planner takes id >> 6 to be as varied as id, and so
-// aggregates in one process. For a UNION it has no statistics, and the empty branch costs nothing.
-func (Dialect) HideEstimates(rows dialects.Select) string {
+// hideEstimates keeps the planner from taking id >> 6 to be as varied as id, and so from aggregating in one process.
+// For a UNION it has no statistics, and the empty branch costs nothing.
+func hideEstimates(rows dialects.Select) string {
 	return rows.SQL() + br + "UNION ALL" + br + rows.Filtered("FALSE").SQL()
 }
 
-// AdviseKey implements dialects.KeyAdviser.
-func (Dialect) AdviseKey(relation string, key []string, _ *dialects.Select) (statements []string, gain string) {
+func adviseKey(relation string, key []string, _ *dialects.Select) (statements []string, gain string) {
 	return []string{"CREATE UNIQUE INDEX ON " + relation + " (" + strings.Join(key, ", ") + ")"},
 		"the catalog would then prove the key, with no scan"
 }
 
-// MatchesShape implements dialects.ShapeMatcher. Trimming is quick only on bytes, which textsend gives as UTF-8.
-func (d Dialect) MatchesShape(text string, shape dialects.Shape) (string, bool) {
+// matchesShape uses LIKE, or trims. Trimming is quick only on bytes, which textsend gives as UTF-8.
+func (d Dialect) matchesShape(text string, shape dialects.Shape) (string, bool) {
 	if !d.matchesDirectly(shape.Regexp()) {
 		return "", false
 	}

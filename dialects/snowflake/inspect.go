@@ -12,7 +12,7 @@ import (
 // such statement, but tells the driver, so the connection sends the query alone.
 const DescribeResult = "DESCRIBE "
 
-// Describe implements dialects.Inspector. The catalog keeps a view's columns as they were when it was created, while
+// Describe implements dialects.Dialect. The catalog keeps a view's columns as they were when it was created, while
 // a query of it gets the types that its tables have now, or fails.
 func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 	if table.Engine == icebergEngine {
@@ -55,7 +55,7 @@ func isSentAs(listed, sent schema.Type) bool {
 	}
 }
 
-// ConfirmRows implements dialects.Inspector. A plan shows a row access policy to any role, through views too, while
+// ConfirmRows implements dialects.Dialect. A plan shows a row access policy to any role, through views too, while
 // POLICY_REFERENCES needs rights that a reader lacks.
 func (d Dialect) ConfirmRows(ask dialects.Ask, read dialects.Read) error {
 	if d.AcceptsPolicies {

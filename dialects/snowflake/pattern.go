@@ -15,7 +15,8 @@ func (d Dialect) Matches(text string, re *syntax.Regexp) (string, error) {
 	flavour.Group, flavour.AnyChar, flavour.SearchesBytes = "(", ".", false
 	flavour.BeginLine, flavour.EndLine = "^", "$"
 	if contains(re, anchorsLine) {
-		if flags += "m"; contains(re, anchorsText) {
+		flags += "m"
+		if contains(re, anchorsText) {
 			return "", errors.New("this engine's patterns cannot express (?m)^ or (?m)$ beside an anchor of the whole text")
 		}
 	}

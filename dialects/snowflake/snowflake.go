@@ -16,6 +16,8 @@ type Dialect struct {
 	AcceptsPolicies bool
 }
 
+var _ dialects.Dialect = Dialect{}
+
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "snowflake" }
 
@@ -23,20 +25,19 @@ func (Dialect) Name() string { return "snowflake" }
 func (Dialect) Syntax() dialects.Syntax {
 	return dialects.Syntax{
 		Tables: schema.FoldsUpper, Columns: schema.FoldsUpper,
-		BackslashInStrings: true, DollarQuotes: true, LineComments: []string{"//"},
+		Strings: []dialects.Quotes{stringQuotes}, Names: []dialects.Quotes{dialects.DoubleQuotes},
+		DollarQuotes: true, LineComments: []string{"//"},
 		MaxColumns: 2000, MaxBytes: 800_000,
 	}
 }
 
+var stringQuotes = dialects.SingleQuotes.WithBackslash()
+
+// Before two digits, \0 would be read as the start of an octal escape. An escaped backslash is passed over.
+var nulInHex = strings.NewReplacer(`\\`, `\\`, `\0`, `\x00`)
+
 // String implements dialects.Dialect.
-func (d Dialect) String(text string) string {
-	// \0 before two digits would be read as one octal escape.
-	pieces := strings.Split(text, "\x00")
-	for i, piece := range pieces {
-		pieces[i] = dialects.EscapeBackslashes(piece)
-	}
-	return d.Standard.String(strings.Join(pieces, `\x00`))
-}
+func (Dialect) String(text string) string { return nulInHex.Replace(stringQuotes.Enclose(text)) }
 
 // Literal implements dialects.Dialect. What a bare TIMESTAMP means is a setting, so the type is always named in full.
 func (d Dialect) Literal(value string, t schema.Type) string {
@@ -62,6 +63,9 @@ const maxDigits = 38
 func (d Dialect) ExactText(value dialects.Operand) string {
 	return "COLLATE(" + d.Text(value) + ", '')"
 }
+
+// Elements implements dialects.Dialect.
+func (Dialect) Elements(array string) string { return "ARRAY_SIZE(" + array + ")" }
 
 // IsNaN implements dialects.Dialect. NaN equals itself here.
 func (Dialect) IsNaN(value dialects.Operand) string {
@@ -96,7 +100,7 @@ func (Dialect) Micros(value dialects.Operand, _ bool) string {
 	return "DATE_PART(EPOCH_MICROSECOND, " + instant + ")"
 }
 
-// HideKey implements dialects.KeyHider. For a key declared RELY the optimiser drops joins, GROUP BY and DISTINCT,
+// HideKey implements dialects.Dialect. For a key declared RELY the optimiser drops joins, GROUP BY and DISTINCT,
 // though nothing enforces the key. The condition is always true, but unlike x + 0 or COALESCE(x, x) it is no identity
 // that a simplifier knows. IFF keeps the column's type and collation.
 func (Dialect) HideKey(column dialects.Operand) string {

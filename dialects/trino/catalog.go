@@ -46,7 +46,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	// information_schema calls a materialized view a table.
 	materialized := dialects.Select{Columns: []string{"name"}, From: "system.metadata.materialized_views"}.
 		Filtered("catalog_name = "+catalog, inSchema("schema_name"), d.nameIn("name", lookup.Tables...))
-	isView := "t.table_type = 'VIEW' OR " + dialects.In([]string{"table_name"}, materialized)
+	isView := "t.table_type = 'VIEW' OR " + d.InSet([]string{"table_name"}, materialized)
 	declaresNothing := "EXISTS (SELECT 1 FROM system.metadata.catalogs WHERE catalog_name = " + catalog + " AND connector_name IN ('hive', 'hudi'))"
 	return dialects.Select{
 		Columns: []string{
@@ -79,7 +79,7 @@ func (d Dialect) nameIn(column string, parts ...schema.Part) string {
 	return column + " IN (" + strings.Join(slices.Compact(names), ", ") + ")"
 }
 
-// Describe implements dialects.Inspector. A view keeps the columns that it was created with, and Trino refuses it
+// Describe implements dialects.Dialect. A view keeps the columns that it was created with, and Trino refuses it
 // unless its query still gives values of those types.
 func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 	if table.Engine != viewEngine {
@@ -92,5 +92,5 @@ func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 // validate has a query and the rights to it checked. Nothing is read, so no row filter comes into it.
 const validate = "EXPLAIN (TYPE VALIDATE) "
 
-// ProveAllColumns implements dialects.ColumnProver.
+// ProveAllColumns implements dialects.Dialect.
 func (Dialect) ProveAllColumns(table string) string { return validate + "SELECT * FROM " + table }

@@ -14,13 +14,19 @@ import (
 // Dialect spells SQL for Trino.
 type Dialect struct{ dialects.Standard }
 
+var _ dialects.Dialect = Dialect{}
+
 // Name implements dialects.Dialect.
 func (Dialect) Name() string { return "trino" }
 
 // Syntax implements dialects.Dialect. Even a quoted name is read without its case. The limits keep within the
 // default query.max-length, and within the size of the Java methods that a query is compiled to.
 func (Dialect) Syntax() dialects.Syntax {
-	return dialects.Syntax{Tables: schema.CaseBlind, Columns: schema.CaseBlind, MaxColumns: 250, MaxBytes: 900_000}
+	return dialects.Syntax{
+		Tables: schema.CaseBlind, Columns: schema.CaseBlind,
+		Strings: []dialects.Quotes{dialects.SingleQuotes}, Names: []dialects.Quotes{dialects.DoubleQuotes},
+		MaxColumns: 250, MaxBytes: 900_000,
+	}
 }
 
 var types = schema.Vocabulary{"float": {Name: "real"}}

@@ -67,6 +67,9 @@ const clickHouseUsers = `<clickhouse>
     <reader><password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>reader</profile></reader>
     <sloppy><password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>sloppy</profile></sloppy>
     <sloppy_reader><password>` + Password + `</password><networks><ip>::/0</ip></networks><profile>sloppy_reader</profile></sloppy_reader>
+    <narrow>
+      <password>` + Password + `</password><networks><ip>::/0</ip></networks><grants><query>GRANT SELECT ON assay_*.*</query></grants>
+    </narrow>
     <partial>
       <password>` + Password + `</password><networks><ip>::/0</ip></networks>
       <grants>

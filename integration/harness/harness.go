@@ -123,7 +123,7 @@ func (s *Sandbox) Query(ctx context.Context, queries ...string) (rows []plan.Row
 	}
 	defer func() { err = errors.Join(err, conn.Close()) }()
 	for _, query := range queries {
-		if rows, err = conn.Query(ctx, query); err != nil {
+		if rows, err = conn.Query(ctx, plan.Query{SQL: query}); err != nil {
 			return nil, fmt.Errorf("%s refused\n%s\n%w", s.Engine.Name, query, err)
 		}
 	}

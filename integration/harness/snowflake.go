@@ -62,7 +62,7 @@ func startSnowflake(ctx context.Context) (Server, error) {
 	if s.Database, _, _ = strings.Cut(strings.TrimPrefix(s.url.Path, "/"), "/"); s.Database == "" {
 		return nil, errors.New("the path of ASSAY_TEST_SNOWFLAKE must name a database")
 	}
-	if s.db, err = snowflake.OpenDatabase(s.url.String()); err != nil {
+	if s.db, err = openSnowflake(s.url.String()); err != nil {
 		return nil, errors.Join(err, s.Stop(ctx))
 	}
 	return s, nil
@@ -75,7 +75,7 @@ func (s *SnowflakeServer) CreateSchema(ctx context.Context, name string) (*Sandb
 	}
 	own := *s.url
 	own.Path, own.RawPath = "/"+s.Database+"/"+name, ""
-	db, err := snowflake.OpenDatabase(own.String())
+	db, err := openSnowflake(own.String())
 	return NewSQLSandbox(own.String(), db, "DROP SCHEMA "+name+" CASCADE"), err
 }
 
@@ -90,4 +90,13 @@ func (s *SnowflakeServer) Stop(context.Context) error {
 		err = errors.Join(err, s.warehouse.Close())
 	}
 	return err
+}
+
+// openSnowflake signs in as assay would, but with the right to write.
+func openSnowflake(url string) (*sql.DB, error) {
+	source, err := snowflake.Open(url)
+	if err != nil {
+		return nil, err
+	}
+	return source.(interface{ Writable() (*sql.DB, error) }).Writable()
 }

@@ -154,8 +154,7 @@ func acceptedRange(c *conversion) (draft.Mapping, error) {
 	for i, written := range []string{c.text("min_value"), c.text("max_value")} {
 		if written != "" {
 			bound := strings.Trim(written, "'")
-			_, _, readable := compiler.Point(bound)
-			constant = constant && readable
+			constant = constant && compiler.IsBound(bound)
 			comparisons = append(comparisons, c.column+operators[i]+written)
 			rule.Word(keys[i], bound)
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/assay-sql/assay/compiler"
 	"github.com/assay-sql/assay/contract"
-	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -61,7 +60,7 @@ func (c *comparison) compareColumn(before contract.Column, entries []contract.Co
 	}
 	c.compareType(before, after)
 	switch {
-	case isNotNull(before) && !neverNull && c.guarantees(c.new, compiler.Rule{Kind: "not_null", Columns: []string{name}}):
+	case isNotNull(before) && !neverNull && c.isKept(compiler.NotNull(name)):
 		c.note(false, "nullability_changed", name, "column %q is no longer declared NOT NULL, but a rule keeps NULLs out", name)
 	case isNotNull(before) && !neverNull:
 		c.note(binding, "nullability_changed", name, "column %q may now hold NULLs", name)
@@ -131,10 +130,4 @@ func (c *comparison) compareType(before, after contract.Column) {
 	case before.AllowWidening && !after.AllowWidening:
 		c.note(false, "allow_widening_changed", name, "column %q may no longer widen", name)
 	}
-}
-
-// guarantees reports whether a side's blocking promises imply a rule.
-func (c *comparison) guarantees(p promises, rule compiler.Rule) bool {
-	rule.Severity = plan.Blocking
-	return c.keeps(p, rule)
 }

@@ -40,6 +40,8 @@ type promises struct {
 	specs   []*compiler.Spec
 	columns []contract.Column
 	rules   []compiler.Rule
+	// premises are the rules, and what the columns say of NULLs.
+	premises []compiler.Rule
 }
 
 type comparison struct {
@@ -118,6 +120,12 @@ func (c *comparison) gather(side Side, of *compiler.Spec, folder string) promise
 		covers := glob.IsGlob() && of.Subject.File == nil && !table.IsGlob() && c.sameSchema(glob, table) && c.syntax.Tables.Matcher(glob.Table)(table.Table.Text)
 		if spec.Source == of.Source && (covers || c.same(spec.Subject, side.Folder, of.Subject, folder)) {
 			p.specs, p.columns, p.rules = append(p.specs, spec), append(p.columns, spec.Columns...), append(p.rules, spec.Rules()...)
+		}
+	}
+	p.premises = slices.Clone(p.rules)
+	for _, column := range p.columns {
+		if isNotNull(column) && !column.Advisory {
+			p.premises = append(p.premises, compiler.NotNull(column.Name))
 		}
 	}
 	return p

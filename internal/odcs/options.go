@@ -108,7 +108,7 @@ func (c *converter) convertRange(o *object, p *property) {
 	options := p.options
 	at := options.node.Position()
 	isUsable := func(kind boundKey, bound string) bool {
-		_, _, readable := compiler.Point(bound)
+		readable := compiler.IsBound(bound)
 		if bound != "" && !readable {
 			o.unsupported(options.node, p.label(kind.option), "%q is neither a number nor a date or time in ISO form", bound)
 		}

@@ -60,7 +60,7 @@ func (s *source) Connect(ctx context.Context, session runner.Session) (runner.Co
 	c := &conn{db: driver.OpenDB(&options)}
 	c.db.SetMaxOpenConns(0) // the run limits its queries, and a KILL must not wait behind them
 	c.db.SetMaxIdleConns(session.Concurrency)
-	rows, err := c.Query(ctx, settingsQuery())
+	rows, err := c.Query(ctx, plan.Query{SQL: settingsQuery()})
 	if err == nil && len(rows) > 0 {
 		err = runner.RequireVersion("ClickHouse", rows[0][6].Text, oldestVersion)
 	}
@@ -86,9 +86,9 @@ type conn struct {
 // Dialect implements runner.Refiner.
 func (c *conn) Dialect() dialects.Dialect { return c.dialect }
 
-func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
+func (c *conn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
 	id := runner.Tag + "-" + rand.Text()
-	rows, sent, err := c.send(ctx, sql, driver.WithSettings(c.settings), driver.WithQueryID(id))
+	rows, sent, err := c.send(ctx, query.SQL, driver.WithSettings(c.settings), driver.WithQueryID(id))
 	if _, ended := errors.AsType[*driver.Exception](err); err != nil && sent && !ended && c.settings != nil {
 		// Hanging up does not stop a query that came over HTTP, or through a proxy.
 		killing, cancel := context.WithTimeout(context.WithoutCancel(ctx), killTimeout)

@@ -161,15 +161,15 @@ type conn struct {
 }
 
 // Query prepares the statement first, since the driver would otherwise run as many as the text holds.
-func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
+func (c *conn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
 	pooled, err := c.db.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer pooled.Close()
-	if strings.Contains(query, ";") {
+	if strings.Contains(query.SQL, ";") {
 		err := pooled.Raw(func(raw any) error {
-			statement, err := raw.(driver.Conn).Prepare(query)
+			statement, err := raw.(driver.Conn).Prepare(query.SQL)
 			if err != nil {
 				return err
 			}
@@ -179,7 +179,7 @@ func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
 			return nil, err
 		}
 	}
-	return runner.QueryDatabase(ctx, pooled, query)
+	return runner.QueryDatabase(ctx, pooled, query.SQL)
 }
 
 func (c *conn) Close() error { return errors.Join(c.db.Close(), os.RemoveAll(c.spill)) }

@@ -45,7 +45,7 @@ type conn struct {
 // Dialect implements runner.Refiner.
 func (c *conn) Dialect() dialects.Dialect { return c.server.Dialect }
 
-func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
+func (c *conn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
 	session, err := c.db.Conn(ctx)
 	if err != nil {
 		return nil, err
@@ -58,13 +58,13 @@ func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ask(ctx, session, query)
+	rows, err := ask(ctx, session, query.SQL)
 	askAgainWith := func(setting string) {
 		if _, err = session.ExecContext(ctx, setting); err == nil {
-			rows, err = ask(ctx, session, query)
+			rows, err = ask(ctx, session, query.SQL)
 		}
 	}
-	if isRefusal(err, notInGroupBy) && !c.server.hasOwnGrouping(query) {
+	if isRefusal(err, notInGroupBy) && !c.server.hasUserGrouping(query) {
 		askAgainWith(looseGrouping)
 	}
 	if isRefusal(err, outOfSortMemory) {

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay-sql/assay/dialects"
 	dialect "github.com/assay-sql/assay/dialects/mysql"
-	"github.com/assay-sql/assay/internal/lazy"
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
 	"github.com/assay-sql/assay/schema"
 )
@@ -35,7 +34,8 @@ func describe(ctx context.Context, db *sql.DB) (server, error) {
 		return server{}, err
 	}
 	var s server
-	s.MariaDB, s.Tables = strings.Contains(version, "MariaDB"), map[int]schema.Folding{1: schema.FoldsLower, 2: schema.CaseBlind}[lowerCase]
+	s.MariaDB = strings.Contains(version, "MariaDB")
+	s.Tables = map[int]schema.Folding{1: schema.FoldsLower, 2: schema.CaseBlind}[lowerCase]
 	if s.MariaDB {
 		// MariaDB greets a client as 5.5.5-10.11.6, for the sake of old replicas, and a proxy may repeat that.
 		return s, runner.RequireVersion("MariaDB", strings.TrimPrefix(version, "5.5.5-"), oldestMariaDB)
@@ -60,14 +60,8 @@ const (
 	looseGrouping = "SET sql_mode = '" + operators + "'"
 )
 
-var duplicateSearch = lazy.Regexp("GROUP BY `.*\n *HAVING COUNT\\(\\*\\) > 1\\b")
-
-// hasOwnGrouping is false if a query groups nothing, or only as the check of a key does.
-func (s server) hasOwnGrouping(query string) bool {
-	tokens, err := s.Syntax().Tokenize(duplicateSearch().ReplaceAllString(query, ""))
-	return err != nil || slices.ContainsFunc(tokens, func(token dialects.Token) bool {
-		return token.Kind == dialects.Word && strings.EqualFold(token.Text, "GROUP")
-	})
+func (s server) hasUserGrouping(query plan.Query) bool {
+	return slices.ContainsFunc(query.UserSQL, func(sql string) bool { return s.Syntax().MayHaveWord(sql, "group") })
 }
 
 // prelude goes before each query, so that neither the server's defaults nor an earlier query can change an answer.

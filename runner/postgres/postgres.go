@@ -79,7 +79,7 @@ func (c *conn) signIn(ctx context.Context) error {
 
 // trySettings makes a mistake in the URL one fault at sign-in, and not one in each query.
 func (c *conn) trySettings(ctx context.Context) error {
-	_, err := c.Query(ctx, "SELECT 1")
+	_, err := c.Query(ctx, plan.Query{SQL: "SELECT 1"})
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == "42704" {
 		const unknown = "the URL has an option that is neither a server setting nor one of psql's that assay takes"
 		return &plan.Fault{Kind: plan.SignIn, Code: "SQLSTATE 42704", Message: unknown, Cause: err}
@@ -104,7 +104,7 @@ const unlock = "SELECT pg_catalog.pg_advisory_unlock_all()"
 const nameSession = "SELECT pg_catalog.set_config('application_name', $1, false) WHERE pg_catalog.pg_backend_pid() = $2::bigint"
 
 // Query sends the whole read-only transaction in one round trip. This protocol takes one statement at a time.
-func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
+func (c *conn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
 	pooled, err := c.pool.Acquire(ctx)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (c *conn) Query(ctx context.Context, sql string) ([]plan.Row, error) {
 	var batch pgconn.Batch
 	batch.ExecParams(c.prelude.begin, nil, nil, nil, nil)
 	batch.ExecParams(c.prelude.sql, c.prelude.values, nil, nil, nil)
-	statements := []string{sql, unlock, "ROLLBACK"}
+	statements := []string{query.SQL, unlock, "ROLLBACK"}
 	for _, statement := range statements {
 		batch.ExecParams(statement, nil, nil, nil, nil)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/assay-sql/assay/integration/standin"
+	"github.com/assay-sql/assay/plan"
 	"github.com/assay-sql/assay/runner"
 )
 
@@ -26,7 +27,7 @@ func child(url string) int {
 	}
 	conn := must(source.Connect(context.Background(), runner.Session{Timeout: time.Minute, Concurrency: 1}))
 	defer conn.Close()
-	if _, err := conn.Query(context.Background(), "SELECT 1"); err == nil {
+	if _, err := conn.Query(context.Background(), plan.Query{SQL: "SELECT 1"}); err == nil {
 		return 1
 	}
 	return 0

@@ -112,7 +112,7 @@ func connect(t *testing.T, url string) runner.Conn {
 
 func wantOne(t *testing.T, conn runner.Conn) {
 	t.Helper()
-	if rows, err := conn.Query(t.Context(), "SELECT 1"); err != nil || len(rows) != 1 || rows[0][0].Text != "1" {
+	if rows, err := conn.Query(t.Context(), plan.Query{SQL: "SELECT 1"}); err != nil || len(rows) != 1 || rows[0][0].Text != "1" {
 		t.Errorf("got %v, %v", rows, err)
 	}
 }

@@ -71,7 +71,7 @@ func TestValuesArriveWholeAndExact(t *testing.T) {
 		}
 		return want, nil
 	}})
-	if got, err := connect(t, workingURL(server)).Query(t.Context(), sql); err != nil || !reflect.DeepEqual(got, want.Rows) {
+	if got, err := connect(t, workingURL(server)).Query(t.Context(), plan.Query{SQL: sql}); err != nil || !reflect.DeepEqual(got, want.Rows) {
 		t.Errorf("want %v\ngot  %v, %v", want.Rows, got, err)
 	}
 }
@@ -80,7 +80,7 @@ func TestOnlyASelectIsSent(t *testing.T) {
 	server := serve(t, standin.Config{})
 	conn := connect(t, workingURL(server))
 	for _, sql := range []string{"DELETE FROM t", "-- SELECT\nDROP TABLE t", "--\rDROP TABLE t --\nSELECT 1", "PUT file:///f @stage"} {
-		if _, err := conn.Query(t.Context(), sql); err == nil || slices.Contains(server.Paths(), queryPath) {
+		if _, err := conn.Query(t.Context(), plan.Query{SQL: sql}); err == nil || slices.Contains(server.Paths(), queryPath) {
 			t.Fatalf("%q was sent", sql)
 		}
 	}
@@ -186,7 +186,7 @@ func TestAnAbortThatHangsIsGivenUp(t *testing.T) {
 		return false
 	}})
 	// The driver's error would mention the abort; only giving up returns the context's own.
-	if _, err := connect(t, workingURL(server)).Query(ctx, "SELECT 1"); !errors.Is(err, context.Canceled) || strings.Contains(err.Error(), "cancel query") {
+	if _, err := connect(t, workingURL(server)).Query(ctx, plan.Query{SQL: "SELECT 1"}); !errors.Is(err, context.Canceled) || strings.Contains(err.Error(), "cancel query") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -64,7 +64,8 @@ func (s *source) chooseSignIn() (err error) {
 		s.config.Authenticator = gosnowflake.AuthTypeOAuth
 		_, err = s.currentToken()
 	case byPassword:
-		if s.config.Password = s.options[password]; s.config.Password == "" {
+		s.config.Password = s.options[password]
+		if s.config.Password == "" {
 			err = fmt.Errorf("there is nothing to sign in with: give %s, %s or a password", keyFile, token)
 		}
 	default:
@@ -83,7 +84,8 @@ func (s *source) currentToken() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if text = strings.TrimSpace(cmp.Or(text, s.options[password])); text == "" {
+	text = strings.TrimSpace(cmp.Or(text, s.options[password]))
+	if text == "" {
 		return "", fmt.Errorf("the token is missing or empty: give %s or %s, or set SNOWFLAKE_TOKEN", token, tokenFile)
 	}
 	s.mutex.Lock()

@@ -42,13 +42,8 @@ func Open(url string) (runner.Source, error) {
 	return s, nil
 }
 
-// OpenDatabase signs in as Open's URL says, but with a handle that runs whatever the role may. It is for loading
-// tables in tests.
-func OpenDatabase(url string) (*sql.DB, error) {
-	s, err := open(url)
-	if err != nil {
-		return nil, err
-	}
+// Writable signs in with a handle that runs whatever the role may, with which the tests load their tables.
+func (s *source) Writable() (*sql.DB, error) {
 	return s.database(runner.DefaultTimeout, newTransport())
 }
 
@@ -134,8 +129,8 @@ type conn struct {
 const grace = 5 * time.Second
 
 // Query refuses all but a SELECT, since Snowflake has no read-only session.
-func (c *conn) Query(ctx context.Context, statement string) ([]plan.Row, error) {
-	sql, describes := strings.CutPrefix(statement, dialect.DescribeResult)
+func (c *conn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
+	sql, describes := strings.CutPrefix(query.SQL, dialect.DescribeResult)
 	if !runner.IsSelect(sql) {
 		return nil, &plan.Fault{Message: "only a SELECT is sent to Snowflake"}
 	}

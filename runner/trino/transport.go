@@ -91,7 +91,8 @@ func (t *transport) abandon(poll *http.Request) {
 	ctx, cancel := context.WithTimeout(context.Background(), tidyTimeout)
 	defer cancel()
 	request := poll.Clone(ctx)
-	if request.Method = http.MethodDelete; wouldExpose(request) {
+	request.Method = http.MethodDelete
+	if wouldExpose(request) {
 		request.URL.Scheme, request.URL.Host, request.Host = t.coordinator.Scheme, t.coordinator.Host, ""
 	}
 	if response, err := t.RoundTrip(request); err == nil {

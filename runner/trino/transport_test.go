@@ -86,7 +86,7 @@ func (c *coordinator) ask(t *testing.T, timeout time.Duration) (err error) {
 		conn, err := source.Connect(ctx, runner.Session{Timeout: timeout, Concurrency: 1})
 		if err == nil {
 			c.signedIn.Store(true)
-			_, err = conn.Query(ctx, "SELECT 1")
+			_, err = conn.Query(ctx, plan.Query{SQL: "SELECT 1"})
 			err = errors.Join(err, conn.Close())
 		}
 		done <- err

@@ -42,11 +42,11 @@ type conn struct {
 
 // Query refuses all but a SELECT, in which Trino's grammar has no place for a write. A read-only transaction would
 // not get through a gateway, which may send each statement to another cluster.
-func (c *conn) Query(ctx context.Context, query string) ([]plan.Row, error) {
-	if !runner.IsSelect(query) {
+func (c *conn) Query(ctx context.Context, query plan.Query) ([]plan.Row, error) {
+	if !runner.IsSelect(query.SQL) {
 		return nil, &plan.Fault{Message: "only a SELECT is sent to Trino"}
 	}
-	rows, sent, err := c.send(ctx, query)
+	rows, sent, err := c.send(ctx, query.SQL)
 	if err == nil && !c.acceptsPolicies {
 		err = c.transport.confirmUnfiltered(ctx, sent)
 	}

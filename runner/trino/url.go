@@ -61,7 +61,8 @@ func Open(text string) (runner.Source, error) {
 		return nil, err
 	}
 	port := "8080"
-	if dsn.Scheme = "http"; secure {
+	dsn.Scheme = "http"
+	if secure {
 		dsn.Scheme, port = "https", "443"
 	}
 	dsn.Host = net.JoinHostPort(dsn.Hostname(), cmp.Or(dsn.Port(), port))

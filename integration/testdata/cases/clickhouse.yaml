@@ -184,5 +184,10 @@ setup:
   clickhouse: ["CREATE TABLE t (x Nullable(Int8), tags Array(String)) ENGINE = Memory", "INSERT INTO t VALUES (1, ['a']), (NULL, [])"]
 contract:
   table: t
-  expect: [not_null: x, row_count: {max: 1}, expression: "arrayJoin(tags) != ''", expression: "(coalesce(x, 0) AS x) >= 0"]
+  expect:
+    - not_null: x
+    - row_count: {max: 1}
+    - expression: arrayJoin(tags) != ''
+    - expression: '"arrayJoin"(tags) != ''x'''
+    - expression: (coalesce(x, 0) AS x) >= 0
 want: {not_null(x): fail failing_rows=1 rows=2, row_count: fail rows=2}

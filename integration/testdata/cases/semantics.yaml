@@ -97,3 +97,11 @@ contract:
     - {name: enum, references: {column: e, table: parent, to: k}}
     - {name: binary, references: {column: e, table: parent, to: exact}}
 want: {neither: fail failing_rows=1, smaller: fail failing_rows=1, unicode: fail failing_rows=1, enum: fail failing_rows=1, binary: fail failing_rows=2}
+---
+name: both zeros are zero
+tables: {"t(v double)": [["-0.0"], ["0"], ["1"]]}
+contract:
+  table: t
+  columns: [{name: v, type: double}]
+  expect: [accepted_values: {column: v, values: [0]}, count: {of: missing, column: v, values: [-0.0], max: 0}]
+want: {accepted_values(v): fail failing_rows=1, count(v): fail value=2}

@@ -1,4 +1,0 @@
-package clickhouse
-
-// Elements implements dialects.ElementCounter.
-func (Dialect) Elements(array string) string { return "length(" + array + ")" }
