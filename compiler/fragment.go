@@ -85,14 +85,35 @@ func isTableVariable(token dialects.Token) bool {
 	return token.Kind == dialects.Variable && token.Value == tableVariable
 }
 
-// render returns a fragment in brackets with its variables filled, or "" for none.
-func (r *round) render(f fragment, sqlVariables map[string]string) (string, error) {
+// meanings returns each meaning that a fragment may have on the engine, as SQL in brackets with its variables filled.
+func (r *round) meanings(f fragment, sqlVariables map[string]string) ([]string, error) {
 	if f.text == "" {
-		return "", nil
+		return nil, nil
 	}
 	tokens, err := f.tokenize(r.syntax)
 	if err != nil {
-		return "", fmt.Errorf("invalid SQL for %s: %w", r.Dialect.Name(), err)
+		return nil, fmt.Errorf("invalid SQL for %s: %w", r.Dialect.Name(), err)
 	}
-	return dialects.Fill(r.Dialect, tokens, variablesOf(r.Spec.Vars, sqlVariables))
+	var meanings []string
+	for _, meaning := range r.Dialect.Meanings(tokens) {
+		sql, err := dialects.Fill(r.Dialect, meaning, variablesOf(r.Spec.Vars, sqlVariables))
+		if err != nil {
+			return nil, err
+		}
+		meanings = append(meanings, sql)
+	}
+	return meanings, nil
+}
+
+// filterOf returns the condition that keeps the rows which a where may mean, or "" for none.
+func (r *round) filterOf(where fragment) (string, error) {
+	meanings, err := r.meanings(where, nil)
+	return joinMeanings(meanings, " OR "), err
+}
+
+func joinMeanings(conditions []string, operator string) string {
+	if len(conditions) > 1 {
+		return "(" + strings.Join(conditions, operator) + ")"
+	}
+	return strings.Join(conditions, "")
 }

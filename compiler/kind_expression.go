@@ -31,7 +31,8 @@ func (x expression) rule(s *scope) (rowRule, error) {
 	if rows, isSubquery := s.subject.asVariable(dialects.Select{From: s.subject.sql}); isSubquery {
 		table = rows.Bracketed()
 	}
-	condition, err := s.render(x.sql, map[string]string{tableVariable: table})
+	meanings, err := s.meanings(x.sql, map[string]string{tableVariable: table})
+	condition := joinMeanings(meanings, " AND ")
 	rule := rowRule{failing: s.Dialect.NotTrue(condition), offence: "values for which the expression is false or NULL"}
 	if x.allowNull {
 		rule = rowRule{failing: "NOT " + condition, offence: "values for which the expression is false"}

@@ -53,38 +53,61 @@ func (q userQuery) implies(other terms, _ Equivalence) bool {
 	return ok && isSameSQL(q.sql.text, wider.sql.text) && q.bounds.implies(wider.bounds)
 }
 
+// judge gives the verdict on the first of the query's meanings that fails.
 func (q userQuery) judge(s *scope) (verdict, error) {
-	value, err := q.scalarSubquery(s)
+	values, err := q.scalarSubqueries(s)
 	if err != nil {
 		return verdict{}, err
 	}
 	// It shares no scan, and in a batch its time-out would be the others' too.
-	row, err := s.measure(measurement{alone: true}.with("value", value))
+	m := measurement{alone: true}
+	for _, value := range values {
+		m = m.with("value", value)
+	}
+	row, err := s.measure(m)
 	if err != nil {
 		return verdict{}, err
 	}
-	if v, ok := q.bounds.judgeValue("the query's value", row[0]); ok {
-		return v, nil
+	v, ok := q.bounds.judgeValue("the query's value", row[0])
+	if !ok {
+		return verdict{}, errors.New("the query must return one number")
 	}
-	return verdict{}, errors.New("the query must return one number")
+	for _, value := range row[1:] {
+		if own, _ := q.bounds.judgeValue("the query's value with the engine's defaults in place of NULLs", value); v.passed && !own.passed {
+			return own, nil
+		}
+	}
+	return v, nil
 }
 
-// scalarSubquery leaves it to the engine to refuse several rows, and any statement that is not a query.
-func (q userQuery) scalarSubquery(s *scope) (string, error) {
-	variables := map[string]string{}
+// scalarSubqueries has one for each meaning. It is left to the engine to refuse several rows, and any statement that
+// is not a query.
+func (q userQuery) scalarSubqueries(s *scope) ([]string, error) {
+	variables := map[string]string{tableVariable: s.subject.name}
 	if q.column != "" {
 		name, err := s.subject.quotedName(q.column)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		variables[columnVariable] = name
 	}
-	over := func(relation string) (string, error) {
-		variables[tableVariable] = relation
-		return s.render(q.sql, variables)
+	values, err := s.meanings(q.sql, variables)
+	rows, isSubquery := s.subject.asVariable(s.covered.Filtered(s.filter))
+	if err != nil || !isSubquery || !q.sql.namesTable() {
+		return values, err
 	}
-	if rows, isSubquery := s.subject.asVariable(s.covered.Filtered(s.filter)); isSubquery && q.sql.namesTable() {
-		return s.Dialect.With(rows, over)
+	for i := range values {
+		values[i], err = s.Dialect.With(rows, func(relation string) (string, error) {
+			variables[tableVariable] = relation
+			over, err := s.meanings(q.sql, variables)
+			if err != nil {
+				return "", err
+			}
+			return over[i], nil
+		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	return over(s.subject.name)
+	return values, nil
 }

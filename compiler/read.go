@@ -12,7 +12,7 @@ import (
 func (j *Job) Read(query plan.Query) dialects.Read {
 	syntax := j.Dialect.Syntax()
 	read := dialects.Read{SQL: query.SQL}
-	read.HasSubqueries = slices.ContainsFunc(query.UserSQL, func(sql string) bool { return syntax.MayHaveWord(sql, "from") })
+	read.HasSubqueries = slices.ContainsFunc(query.UserSQL, syntax.MayReadTables)
 	for _, table := range j.tables() {
 		if strings.Contains(query.SQL, syntax.QuoteName(table.Name)) {
 			read.Tables = append(read.Tables, table)

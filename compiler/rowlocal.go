@@ -13,7 +13,8 @@ import (
 // isRowLocal reports whether a row that once passed the check passes it for as long as the row stays the same.
 // Only then may a run skip the rows that earlier runs have seen.
 func (s *scope) isRowLocal() bool {
-	return s.check.related == nil && !slices.ContainsFunc(s.userSQL(), s.mayReadMore)
+	isDerived := s.subject.table != nil && s.subject.table.Derived
+	return !isDerived && s.check.related == nil && !slices.ContainsFunc(s.userSQL(), s.mayReadMore)
 }
 
 // Some engines read these as times.

@@ -75,7 +75,10 @@ func inTypeOf(d dialects.Dialect, value dialects.Operand, t schema.Type) dialect
 		unfit = append(unfit, beyond(d, value, most, 1))
 	}
 	if !known || own.Step.Cmp(target.Step) < 0 {
-		decimals, _ := target.Step.FloatPrec()
+		decimals := 0
+		if t.Kind == schema.Decimal {
+			decimals, _ = t.Param(1)
+		}
 		unfit = append(unfit, value.SQL+" <> "+d.Truncate(value.SQL, decimals))
 	}
 	if len(unfit) > 0 {

@@ -61,7 +61,7 @@ func (s *scope) judge() (verdict, error) {
 	if s.covered, err = s.coveredRows(); err != nil {
 		return verdict{}, err
 	}
-	if s.filter, err = s.render(s.check.where, nil); err != nil {
+	if s.filter, err = s.filterOf(s.check.where); err != nil {
 		return verdict{}, err
 	}
 	// The mark comes first, so that it cannot move past rows that arrive after the checks have looked.
@@ -88,7 +88,7 @@ func (s *scope) mayAffectOthers() bool {
 }
 
 func (r *round) coveredRows() (dialects.Select, error) {
-	where, err := r.render(r.Spec.where, nil)
+	where, err := r.filterOf(r.Spec.where)
 	return dialects.Select{From: r.subject.sql}.Filtered(where), err
 }
 

@@ -29,7 +29,7 @@ func (s *scope) newRows() (dialects.Select, error) {
 	}
 	// A start that the user gave leaves old rows out on purpose. A mark only stands for rows that need no second look.
 	if w.condition != "" && s.Options.Since == "" && !s.isRowLocal() {
-		s.remark = "old rows were read too, since the rule may depend on the clock or on another table"
+		s.remark = "old rows were read too, since the verdict on a row may depend on the clock or on another table"
 		return s.covered, nil
 	}
 	return s.covered.Filtered(w.condition), nil

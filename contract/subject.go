@@ -137,7 +137,8 @@ func decodeEncoding(node Node) string {
 	if err == nil {
 		name, err = htmlindex.Name(encoding)
 	}
-	if err != nil {
+	// WHATWG reads a file in one of its unsupported encodings, such as iso-2022-kr, as a single character.
+	if err != nil || name == "replacement" {
 		node.Errorf("encoding must be a WHATWG name, such as utf-8, utf-16, windows-1252 or shift_jis, not %q", text)
 	}
 	return name

@@ -15,8 +15,8 @@ var (
 	// beforeValue matches an anchor, a tag and comments, and then a folded block's header or an opening quote.
 	beforeValue = lazy.Regexp(`^(?:[&!]\S*\s+|#.*\s+)*(?:>.*|['"])?`)
 	// Inside double quotes these join two lines on purpose, or stand for white space.
-	joiningEscape = lazy.Regexp(`\\\\|\\\r?\n[ \t]*`)
-	spaceEscape   = lazy.Regexp(`\\[ \tnrtfNLP]`)
+	joiningEscape = lazy.Regexp(`\\\\|[ \t]?\\\r?\n[ \t]*`)
+	spaceEscape   = lazy.Regexp(`\\([ \tnrtfNLP]|(x|u00|U000000)(20|0[9aAcCdD]))`)
 )
 
 // UnfoldedSQL returns the value with a line break wherever YAML has joined two of its lines. That matters only to
@@ -52,8 +52,11 @@ func (n Node) writtenFrom() string {
 	text = text[len(beforeValue().FindString(text)):]
 	if n.value.Style&yaml.DoubleQuotedStyle != 0 {
 		text = joiningEscape().ReplaceAllStringFunc(text, func(escape string) string {
-			if escape == `\\` {
+			switch {
+			case escape == `\\`:
 				return "/"
+			case escape[0] != '\\': // two lines, whose words stay apart
+				return "\n"
 			}
 			return ""
 		})

@@ -25,6 +25,8 @@ func TestUnfoldedSQL(t *testing.T) {
 		"sql: |\n  a -- é\n  AND b":          two,
 		"sql: \"a\\t-- '\\\\'\n  AND b\"":    "a\t-- '\\'\nAND b",
 		"sql: \"a -- lo\\\n  ng\\\n  \\ é\"": "a -- long é",
+		"sql: \"a -- é \\\n  AND b\"":        two,
+		"sql: \"a\\x20--\\u0020é\n  AND b\"": two,
 		"sql: a -- é\nnext: x y":             "a -- é",
 		"sql: >\n  a\n  AND b":               "a AND b",
 	} {

@@ -83,7 +83,8 @@ var (
 //  1. the catalog's name, or "" if queries do not name it
 //  2. the schema's name
 //  3. the table's name
-//  4. 'stored', 'computed' or 'collapsing' (see schema.TableKind), and after a space any schema.Table.Engine
+//  4. 'stored', 'computed' or 'collapsing' (see schema.TableKind), then any schema.Table.Engine and
+//     'derived' if schema.Table.Derived, each after a space
 //  5. an estimate of the number of rows, or ""
 //  6. the column's name, or "" for a table with no columns
 //  7. its type, as a contract would spell it
@@ -121,8 +122,9 @@ func readColumns(types schema.Vocabulary, rows [][]string) ([]*schema.Table, err
 		table := byName[name]
 		if table == nil {
 			estimate, _ := strconv.ParseFloat(row[estimatedRows], 64)
-			kind, engine, _ := strings.Cut(row[tableKind], " ")
-			table = &schema.Table{Name: name, Kind: tableKinds[kind], Engine: engine, EstimatedRows: int64(max(estimate, 0))}
+			kind, derived := strings.CutSuffix(row[tableKind], " derived")
+			kind, engine, _ := strings.Cut(kind, " ")
+			table = &schema.Table{Name: name, Kind: tableKinds[kind], Engine: engine, Derived: derived, EstimatedRows: int64(max(estimate, 0))}
 			table.MayHideColumns, table.GrantsUnknown = row[columnGrants] == "partial", row[columnGrants] == "unknown"
 			byName[name] = table
 			tables = append(tables, table)

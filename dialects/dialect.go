@@ -48,8 +48,9 @@ type Dialect interface {
 	Alias(text string) string
 	// Comment writes text, whatever it holds, as one line of comment.
 	Comment(text string) string
-	// Standardize rewrites the tokens of a user's SQL, where the engine would put a value in place of a NULL.
-	Standardize([]Token) []Token
+	// Meanings rewrites a user's SQL to mean what it does in standard SQL. If it may have been written for the engine's
+	// own meaning, that follows, and a check must hold under both.
+	Meanings([]Token) [][]Token
 
 	// Values.
 

@@ -15,7 +15,6 @@ type Variables struct {
 
 // Fill writes a user's SQL in brackets, with its variables filled.
 func Fill(d Dialect, tokens []Token, variables Variables) (string, error) {
-	tokens = d.Standardize(tokens)
 	var sql strings.Builder
 	afterString := false
 	for i, token := range tokens {

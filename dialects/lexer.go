@@ -108,6 +108,19 @@ func (s Syntax) MayHaveWord(fragment, word string) bool {
 	return err != nil || slices.ContainsFunc(tokens, func(token Token) bool { return token.IsWord(word) })
 }
 
+// MayReadTables is false if a user's SQL is sure to name no table: it has no FROM, and no IN before a name.
+func (s Syntax) MayReadTables(fragment string) bool {
+	tokens, err := s.Tokenize(fragment)
+	afterIn := false
+	for _, token := range WithoutSpace(tokens) {
+		if token.IsWord("from") || afterIn && (token.Kind == QuotedName || token.Kind == Word && !unicode.IsDigit(rune(token.Text[0]))) {
+			return true
+		}
+		afterIn = token.IsWord("in") || afterIn && token.Text == "("
+	}
+	return err != nil
+}
+
 func (s Syntax) nextToken(text string, previous Token) (Token, int, error) {
 	if size, err := s.commentSize(text); size > 0 || err != nil {
 		return symbol(" "), size, err

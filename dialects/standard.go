@@ -71,8 +71,8 @@ func (Standard) Alias(text string) string {
 // Comment starts with two dashes.
 func (Standard) Comment(text string) string { return Comment(text) }
 
-// Standardize changes nothing.
-func (Standard) Standardize(tokens []Token) []Token { return tokens }
+// Meanings changes nothing.
+func (Standard) Meanings(tokens []Token) [][]Token { return [][]Token{tokens} }
 
 // String doubles single quotes.
 func (Standard) String(text string) string { return SingleQuotes.Enclose(text) }

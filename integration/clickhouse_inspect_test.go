@@ -46,13 +46,21 @@ func TestClickHouseRowPolicies(t *testing.T) {
 		"CREATE VIEW over_policed AS SELECT * FROM policed", "CREATE VIEW scalar AS SELECT (SELECT min(id) FROM policed) AS id",
 		"CREATE VIEW among AS SELECT * FROM free WHERE id IN (SELECT id FROM over_policed)",
 		"CREATE TABLE merged AS free ENGINE = Merge(shop, '^(open|policed)$')", "CREATE VIEW over_merged AS SELECT * FROM merged",
+		"CREATE VIEW in_table AS SELECT * FROM free WHERE id IN policed", "CREATE VIEW by_function AS SELECT * FROM merge(shop, '^policed$')",
 		"CREATE TABLE sharded AS free ENGINE = Distributed(two_shards, '', policed)",
 		"CREATE VIEW as_filtered DEFINER = filtered SQL SECURITY DEFINER AS SELECT * FROM policed",
 		"CREATE VIEW as_admin DEFINER = admin SQL SECURITY DEFINER AS SELECT * FROM policed"))
 	// The first login may list the policies, and the second may not.
 	for _, user := range []string{"filtered", "filtered_reader"} {
 		login := through(t, box, asUser(user))
-		testRowPolicy(t, login, "closed", "policed_memory", "policed_view", "scalar", "among", "merged", "over_merged", "sharded", "as_filtered")
+		testRowPolicy(t, login, "closed", "policed_memory", "policed_view", "scalar", "among", "merged", "over_merged", "sharded", "as_filtered", "in_table", "by_function")
+		for _, rule := range []string{
+			"expression: id NOT IN policed OR id > 0", "expression: id NOT IN (shop.policed) OR id > 0",
+			`sql: {query: "SELECT count() FROM merge('shop', '^poli.ed$') WHERE id < 0"}`, `sql: {query: "SELECT count() FROM merge('^policed$') WHERE id < 0"}`,
+		} {
+			wantResult(t, login, "table: free\nexpect:\n- "+rule, hiddenRows)
+		}
+		wantResult(t, login, `{table: free, expect: [expression: "id IN other AND id IN (SELECT id FROM merge('^other$'))"]}`, "pass")
 		wantResult(t, login, "{table: open, "+positiveIDs, "fail failing_rows=1")
 		wantResult(t, login, "{table: as_admin, "+positiveIDs, "fail failing_rows=1")
 		wantResult(t, login, "{table: policed, strict: true, columns: [id]}", "pass")

@@ -177,3 +177,22 @@ expect: [{name: contract_filter, range: {column: amount, min: 0}}]
 		conformanceCase{Want: map[string]string{"orphans": "pass rows=1"}}.compare(t, "from a value", check(t, box, contract, options))
 	})
 }
+
+// A view's old row can change with another table, though the rule is about the row alone.
+func TestOldRowsOfAViewAreReadAgain(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
+		box := newSandbox(t, engine)
+		must(t, box.Create(t.Context(), eventsTable("integer", "1,1,-1", "1,2,-1", "2,3,1")))
+		must(t, box.Run(t.Context(), "CREATE VIEW derived AS SELECT * FROM events"))
+		tables := []string{"derived"}
+		if engine == harness.ClickHouse {
+			must(t, box.Run(t.Context(), "ALTER TABLE events ADD COLUMN age Int64 ALIAS toInt64(now()) - seq"))
+			tables = append(tables, "events")
+		}
+		for _, table := range tables {
+			contract := "{table: " + table + ", incremental: {column: seq}, expect: [range: {column: amount, min: 0}]}"
+			conformanceCase{Want: map[string]string{"range(amount)": "fail failing_rows=2 rows=3: old rows were read too"}}.
+				compare(t, table, check(t, box, contract, fromMark(&plan.Mark{Value: "3", RowsBelow: 2})))
+		}
+	})
+}

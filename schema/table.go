@@ -7,7 +7,10 @@ type Table struct {
 	Name Name
 	Kind TableKind
 	// Engine is the catalog's own word for how the table is kept, such as VIEW. Only its dialect reads it.
-	Engine  string
+	Engine string
+	// Derived is true if values are worked out when they are read, as a view's are. They may then change with the clock
+	// or with another table.
+	Derived bool
 	Columns []Column
 	// Types holds the spellings that have a second meaning on this table, since its format has types of its own.
 	Types Vocabulary

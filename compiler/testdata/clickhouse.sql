@@ -8,7 +8,7 @@ SELECT
     WHEN t.engine = 'Dictionary' THEN 'stored'
     WHEN t.total_rows IS NULL OR t.engine IN ('Merge', 'Buffer', 'MaterializedView', 'Alias') THEN 'computed'
     ELSE 'stored'
-  END || ' ' || t.engine AS table_kind,
+  END || ' ' || t.engine || if(t.engine = 'View' OR t.create_table_query LIKE '% ALIAS %', ' derived', '') AS table_kind,
   t.total_rows AS estimated_rows,
   c.column_name,
   c.data_type,

@@ -3,7 +3,7 @@ SELECT
   c.table_catalog,
   c.table_schema,
   c.table_name,
-  CASE WHEN t.table_oid IS NULL THEN 'computed' ELSE 'stored' END AS table_kind,
+  CASE WHEN t.table_oid IS NULL THEN 'computed derived' ELSE 'stored' END AS table_kind,
   t.estimated_size,
   c.column_name,
   c.data_type,

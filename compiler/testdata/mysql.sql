@@ -4,7 +4,7 @@ SELECT
   '' AS table_catalog,
   t.table_schema AS table_schema,
   t.table_name AS table_name,
-  IF(t.table_type LIKE '%VIEW' OR t.engine IN ('FEDERATED', 'CONNECT', 'SPIDER'), 'computed', 'stored') AS table_kind,
+  IF(t.table_type LIKE '%VIEW' OR t.engine IN ('FEDERATED', 'CONNECT', 'SPIDER'), 'computed derived', 'stored') AS table_kind,
   t.table_rows AS estimated_rows,
   c.column_name AS column_name,
   CASE

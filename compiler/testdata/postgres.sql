@@ -3,7 +3,7 @@ SELECT
   '' AS table_catalog,
   c.nspname AS table_schema,
   c.relname AS table_name,
-  CASE WHEN c.relkind IN ('v', 'f') THEN 'computed' ELSE 'stored' END AS table_kind,
+  CASE WHEN c.relkind IN ('v', 'f') THEN 'computed derived' ELSE 'stored' END AS table_kind,
   c.estimated_rows,
   a.attname AS column_name,
   pg_catalog.format_type(a.atttypid, a.atttypmod) AS data_type,

@@ -5,7 +5,7 @@ SELECT
   t.table_name,
   IFF(t.table_type = 'BASE TABLE', 'stored', 'computed') || CASE
     WHEN t.is_iceberg = 'YES' THEN ' ICEBERG'
-    WHEN t.table_type IN ('VIEW', 'MATERIALIZED VIEW') THEN ' VIEW'
+    WHEN t.table_type IN ('VIEW', 'MATERIALIZED VIEW') THEN ' VIEW derived'
     ELSE ''
   END AS table_kind,
   t.row_count AS estimated_rows,

@@ -9,7 +9,7 @@ SELECT
     WHERE catalog_name = current_catalog
       AND schema_name IN ('shop')
       AND name IN ('customers', 'orders')
-  ), 'computed VIEW', 'computed') AS table_kind,
+  ), 'computed VIEW derived', 'computed') AS table_kind,
   '' AS estimated_rows,
   c.column_name,
   regexp_replace(c.data_type, '([(]|, )([^(),"]*[^\w(),"][^(),"]*) ' ||

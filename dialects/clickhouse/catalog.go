@@ -65,7 +65,7 @@ func (d Dialect) catalogQuery(lookup dialects.Lookup, columnsView string) string
 				"  WHEN t.engine = 'Dictionary' THEN 'stored'" + br +
 				"  WHEN t.total_rows IS NULL OR t.engine IN ('Merge', 'Buffer', 'MaterializedView', 'Alias') THEN 'computed'" + br +
 				"  ELSE 'stored'" + br +
-				"END || ' ' || t.engine AS table_kind",
+				"END || ' ' || t.engine || if(t.engine = 'View' OR t.create_table_query LIKE '% ALIAS %', ' derived', '') AS table_kind",
 			"t.total_rows AS estimated_rows", "c.column_name", "c.data_type", "'' AS held_type",
 			"CASE" + br +
 				"  WHEN match(c.data_type, '" + nullablePattern + "') THEN 'nullable'" + br +

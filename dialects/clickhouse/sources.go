@@ -74,7 +74,6 @@ var (
 	mergedTables  = regexp.MustCompile(`ENGINE = Merge\((REGEXP\()?(` + literal + `)\)?, (` + literal + `)\)`)
 	targetTable   = regexp.MustCompile(`ENGINE = (?:Distributed\([^,]+, |Buffer\(|Alias\()(` + literal + `), (` + literal + `)`)
 	viewTarget    = regexp.MustCompile(`^CREATE MATERIALIZED VIEW [^(]*? TO (` + identifier + `)\.(` + identifier + `)`)
-	namedTable    = regexp.MustCompile(`^ *TableIdentifier (.*?)(?: \(alias .*\))?$`)
 )
 
 // sourcesOf lists the tables that an indirect one reads on this server, as far as the login can see them. asLogin is
@@ -110,37 +109,6 @@ func (d Dialect) sourcesOf(ask dialects.Ask, table source) (sources []source, as
 	}
 	sources, err = tablesWhere(ask, condition)
 	return sources, table.engine == mergeEngine, err
-}
-
-// namedIn lists the tables that a query names. The server only parses it.
-func (d Dialect) namedIn(ask dialects.Ask, query string) ([]source, error) {
-	lines, err := ask("EXPLAIN AST " + query)
-	if err != nil {
-		return nil, err
-	}
-	var sources []source
-	for _, line := range lines {
-		match := namedTable.FindStringSubmatch(line[0])
-		if match == nil {
-			continue
-		}
-		// The name comes without quotes, so a dot may be a part of it.
-		conditions := []string{"database = currentDatabase() AND name = " + d.String(match[1])}
-		if database, name, qualified := strings.Cut(match[1], "."); qualified {
-			conditions = append(conditions, "database = "+d.String(database)+" AND name = "+d.String(name))
-		}
-		for _, condition := range slices.Backward(conditions) {
-			found, err := tablesWhere(ask, condition)
-			if err != nil {
-				return nil, err
-			}
-			if len(found) > 0 {
-				sources = append(sources, found...)
-				break
-			}
-		}
-	}
-	return sources, nil
 }
 
 func tablesWhere(ask dialects.Ask, condition string) ([]source, error) {

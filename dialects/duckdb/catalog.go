@@ -22,7 +22,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	return dialects.Select{
 		Columns: []string{
 			"c.table_catalog", "c.table_schema", "c.table_name",
-			"CASE WHEN t.table_oid IS NULL THEN 'computed' ELSE 'stored' END AS table_kind",
+			"CASE WHEN t.table_oid IS NULL THEN 'computed derived' ELSE 'stored' END AS table_kind",
 			"t.estimated_size", "c.column_name", "c.data_type", "'' AS held_type",
 			"CASE WHEN t.table_oid IS NULL THEN 'undeclarable' WHEN c.is_nullable = 'YES' THEN 'nullable' ELSE 'never null' END AS nullability",
 			"CASE WHEN t.table_oid IS NULL OR t.sql ILIKE '%collate%' THEN 'collated' END AS collated",

@@ -47,7 +47,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 			d.String(catalog) + " AS table_catalog", "t.table_schema", "t.table_name",
 			"IFF(t.table_type = 'BASE TABLE', 'stored', 'computed') || CASE" + br +
 				"  WHEN t.is_iceberg = 'YES' THEN ' " + icebergEngine + "'" + br +
-				"  WHEN t.table_type IN ('VIEW', 'MATERIALIZED VIEW') THEN ' " + viewEngine + "'" + br +
+				"  WHEN t.table_type IN ('VIEW', 'MATERIALIZED VIEW') THEN ' " + viewEngine + " derived'" + br +
 				"  ELSE ''" + br +
 				"END AS table_kind",
 			"t.row_count AS estimated_rows", "c.column_name",

@@ -51,7 +51,7 @@ func (d Dialect) CatalogQuery(lookup dialects.Lookup) (string, error) {
 	return dialects.Select{
 		Columns: []string{
 			shownCatalog + " AS table_catalog", "table_schema", "table_name",
-			"IF(" + isView + ", 'computed " + viewEngine + "', 'computed') AS table_kind", "'' AS estimated_rows",
+			"IF(" + isView + ", 'computed " + viewEngine + " derived', 'computed') AS table_kind", "'' AS estimated_rows",
 			"c.column_name", quotedMembers + " AS data_type", "'' AS held_type",
 			"CASE" + br +
 				"  WHEN c.is_nullable = 'NO' THEN 'not null'" + br +

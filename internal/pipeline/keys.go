@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,7 +65,8 @@ func (r *Run) seriesKey(task runner.Task, table string) history.Key {
 	for _, value := range slices.Sorted(maps.Values(task.Spec.Vars.UsedIn(task.Spec.WrittenSubject))) {
 		if number().MatchString(value) {
 			// An engine may store the name in either case, and may have the same digits elsewhere in it.
-			table = strings.ReplaceAll(withoutNumbers(table), withoutNumbers(value), "0")
+			asInPath := strings.TrimLeft(filepath.Clean(value), "./")
+			table = strings.ReplaceAll(withoutNumbers(table), withoutNumbers(asInPath), "0")
 		}
 	}
 	d := r.newDigest(task, table, nil)

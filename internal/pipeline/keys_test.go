@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/assay-sql/assay"
@@ -37,6 +38,29 @@ expect: [{unique: id, name: once}, row_count_change: {max: 10%}]
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestFilesOfOneSeriesShareAKey(t *testing.T) {
+	settings, err := config.Parse("", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	keyOf := func(path string) history.Key {
+		specs, err := assay.Parse(assay.Vars{"path": path}, "c.yaml", []byte("file: ${path}\nexpect: [row_count_change: {max: 10%}]"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		run, err := Prepare(Request{Config: settings, Contracts: specs})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return run.seriesKey(run.Tasks[0], filepath.Clean(path))
+	}
+	for next, same := range map[string]bool{"in/d_02.csv": true, "./in/d_02.csv": true, "in//d_02.csv": true, "in/other.csv": false} {
+		if got := keyOf(next) == keyOf("in/d_01.csv"); got != same {
+			t.Errorf("%s follows in/d_01.csv: %t, want %t", next, got, same)
 		}
 	}
 }

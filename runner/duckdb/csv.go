@@ -77,7 +77,7 @@ func (c *conn) readCSV(ctx context.Context, use schema.FileUse, paths []string, 
 		if err != nil {
 			return nil, "", err
 		}
-		text.commas = text.commas && l.delimiter == ","
+		text.commas = text.commas && l.delimiter == "," && len(l.header) > 1
 		if l.skip > 0 && len(paths) == 1 {
 			text.notes = append(text.notes, fmt.Sprintf("lines skipped above the header: %d", l.skip))
 		} else if l.skip > 0 {

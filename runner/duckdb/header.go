@@ -127,8 +127,8 @@ func chooseLayout(head string, use schema.FileUse) (layout, error) {
 
 var quotedText = regexp.MustCompile(`"[^"]*"`)
 
-// isSpaced reports whether a space follows most delimiters, in the header too, as when rows are typed by hand.
-// A quoted or an empty cell says nothing against that.
+// isSpaced reports whether a space follows most of the header's delimiters, as when rows are typed by hand. A quoted
+// or an empty cell says nothing, so the rows decide under a header of those.
 func isSpaced(rows, delimiter string) bool {
 	count := func(text string) (spaced, bare int) {
 		for _, rest := range strings.Split(text, delimiter)[1:] {
@@ -142,9 +142,11 @@ func isSpaced(rows, delimiter string) bool {
 	}
 	rows = quotedText.ReplaceAllString(rows, `"`)
 	header, _, _ := strings.Cut(rows, "\n")
-	spacedNames, bareNames := count(header)
-	spaced, bare := count(rows)
-	return spacedNames >= bareNames && spaced > 0 && spaced >= bare
+	spaced, bare := count(header)
+	if spaced+bare == 0 {
+		spaced, bare = count(rows)
+	}
+	return spaced > 0 && spaced >= bare
 }
 
 // valueLike matches what is seldom a column's name: a number, a date or an e-mail address.
@@ -196,7 +198,7 @@ func isConfirmed(header []string, use schema.FileUse) bool {
 	case use.InferAll && len(named) == 0:
 		return true // all the names are asked for
 	case looksLikeRow(header):
-		return found > 0 && found*2 >= len(named)
+		return found > 1 && found*2 > len(named)
 	default:
 		return found > 0 || countNamed(header, use.Inferred) > 0
 	}

@@ -74,6 +74,7 @@ func TestNumbersThatMayBeGrouped(t *testing.T) {
 		})
 	}
 	wantFailure(t, run(t, "file: d.csv"+typed("decimal(12,3)")+sum, amounts(";", "1.500", "2.250")), "thousands_separator")
+	wantFailure(t, run(t, "file: d.csv"+sum, map[string]string{"d.csv": "amount\n1.000\n25.000\n"}), "thousands_separator")
 	wantFailure(t, run(t, "file: d.csv"+typed("integer")+sum, amounts(",", "1.000", "25.000")), "thousands_separator")
 	wantFailure(t, run(t, "file: d.csv"+typed("integer")+sum, amounts(";", "1.000.000", "1.000")), "thousands_separator")
 }
@@ -240,10 +241,12 @@ func TestAFirstRowIsNotQuoted(t *testing.T) {
 }
 
 func TestACellThatMatchesByChanceConfirmsNoHeader(t *testing.T) {
-	results := run(t, "file: d.csv\nexpect: [not_null: [email, ssn, salary]]", map[string]string{"d.csv": "email,zq@example.com,1\nphone,2,3\n"})
-	wantFailure(t, results, `there is no column "ssn"`)
-	if report := string(must(json.Marshal(results))); !strings.Contains(report, "(column 2)") || strings.Contains(report, "zq") {
-		t.Errorf("the first line is quoted: %s", report)
+	for _, rules := range []string{"expect: [not_null: [email, ssn, salary]]", "expect: [not_null: [email, ssn]]", "strict: true\ncolumns: [email]"} {
+		results := run(t, "file: d.csv\n"+rules, map[string]string{"d.csv": "email,zq@example.com,1\nphone,2,3\n"})
+		wantFailure(t, results, "column")
+		if report := string(must(json.Marshal(results))); !strings.Contains(report, "(column 2)") || strings.Contains(report, "zq") {
+			t.Errorf("the first line is quoted: %s", report)
+		}
 	}
 }
 
@@ -265,6 +268,7 @@ func TestTidyingKeepsValues(t *testing.T) {
 
 	late := "id, v\n" + strings.Repeat("1, a\n", 200) + "2,\"b\"\n3, \n"
 	wantSaid(t, run(t, "file: d.csv\nexpect: [not_null: v]", map[string]string{"d.csv": late}), "fail {failing_rows: 1, rows: 202}")
+	wantSaid(t, run(t, "file: d.csv\nexpect: [not_null: v]", map[string]string{"d.csv": "id, v\n1,a\n2,b\n3,c\n4, \n"}), "fail {failing_rows: 1, rows: 4}")
 	// Under a header without them, spaces are data.
 	wantSaid(t, run(t, "file: d.csv\nexpect: [length: {column: v, max: 1}]", map[string]string{"d.csv": "id,v\n1, a\n2, b\n"}), "fail {failing_rows: 2, rows: 2}")
 	wantFailure(t, run(t, "file: d.csv\ncolumns: [id]", map[string]string{"d.csv": "id,v\r\n1,a\n2\r\n"}), "d.csv does not have the header's 2 fields")

@@ -18,6 +18,8 @@ contract:
   table: t
   expect:
     - {name: left, sql: {query: "SELECT COUNT(*) FROM ${table} AS a LEFT JOIN parent AS b ON a.id = b.id WHERE b.id IS NULL"}}
+    - {name: counts, sql: {query: "SELECT COUNT(*) - COUNT(b.id) FROM ${table} AS a LEFT JOIN parent AS b ON a.id = b.id"}, where: id > 0}
+    - {name: inner, expression: "id IN (SELECT a.id FROM t AS a LEFT JOIN parent AS b ON a.id = b.id WHERE b.id >= 0)"}
     - name: right
       sql:
         query: |
@@ -25,7 +27,7 @@ contract:
             SELECT a.id FROM parent AS b RIGHT OUTER JOIN t AS a ON a.id = b.id WHERE COALESCE(b.id, -1) = -1
             UNION ALL SELECT id FROM parent
           ) AS orphans
-want: {left: fail value=2, right: fail value=3}
+want: {left: fail value=2, counts: fail value=2, inner: fail failing_rows=2, right: fail value=3}
 ---
 name: ClickHouse's own idioms keep their defaults
 setup:
@@ -36,10 +38,27 @@ contract:
   table: t
   expect:
     - {name: join, sql: {query: "SELECT count() FROM t LEFT JOIN parent AS b ON t.id = b.id WHERE b.id = 0"}}
+    - {name: both, sql: {query: "SELECT count() FROM ${table} AS a LEFT JOIN parent AS b ON a.id = b.id WHERE b.id = 0 AND a.id IS NOT NULL"}, where: id > 0}
+    - {name: filter, range: {column: id, max: 1}, where: "id IN (SELECT a.id FROM t AS a LEFT JOIN parent AS b ON a.id = b.id WHERE b.id = 0)"}
+    - {name: matched, sql: {query: "SELECT count() FROM parent AS a LEFT JOIN t AS b ON a.id = b.id WHERE b.id = 0"}}
+    - {name: arrays, sql: {query: "SELECT count() FROM (SELECT argMax([id], id) AS last FROM t GROUP BY id) WHERE empty(last)"}}
+    - {name: rollup, sql: {query: "SELECT max(id) FROM t WHERE id < 0 GROUP BY GROUPING SETS (())"}}
+    - {name: first, sql: {query: "SELECT first_value(id) FROM t WHERE id < 0"}}
+    - {name: quoted, sql: {query: "SELECT `max`(id) FROM t WHERE id < 0"}}
     - {name: sum_if, sql: {query: "SELECT sumIf(id, id < 0) FROM t"}}
     - {name: max_if, sql: {query: "SELECT maxIf(id, id < 0) FROM t"}}
     - {name: any, expression: id = ANY (SELECT id FROM parent)}
-want: {join: fail value=2, sum_if: pass value=0, max_if: fail value=NULL, any: fail failing_rows=2}
+want: {join: fail value=2, both: fail value=2, filter: fail failing_rows=2, matched: pass, arrays: pass, rollup: fail value=NULL, first: fail value=NULL,
+  quoted: fail value=NULL, sum_if: pass value=0, max_if: fail value=NULL, any: fail failing_rows=2}
+---
+name: a parent that rounds to hundreds does not have 149
+setup:
+  postgres:
+    - CREATE TABLE t AS SELECT unnest(ARRAY[100, 149]) AS id
+    - CREATE TABLE parent AS SELECT 100 AS id
+    - DO $$ BEGIN IF current_setting('server_version_num')::int >= 150000 THEN ALTER TABLE parent ALTER id TYPE numeric(5,-2); END IF; END $$
+contract: {table: t, expect: [references: {column: id, table: parent}]}
+want: {references(id): fail failing_rows=1}
 ---
 name: a filter is applied only to the rows that the contract covers
 not_pasted: it is the second attempt, with no filter in WHERE, that gets the answer
