@@ -11,8 +11,8 @@ TAGS := minicore_disabled
 build: ## bin/assay
 	go build -tags $(TAGS) -o bin/assay ./cmd/assay
 
-test: ## everything that needs no server
-	go test ./...
+test: ## what needs no server, but for the slowest tests on DuckDB
+	go test -short ./...
 
 race: ## the packages that run things side by side, under the race detector
 	go test -race . ./runner ./runner/trino ./internal/...

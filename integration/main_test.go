@@ -73,6 +73,13 @@ func onEachEngine(t *testing.T, test func(t *testing.T, engine *harness.Engine))
 	}
 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is slow, so only make integration runs it")
+	}
+}
+
 // serverOf fails the test if a selected engine does not start.
 func serverOf(t *testing.T, engine *harness.Engine) harness.Server {
 	t.Helper()

@@ -54,6 +54,7 @@ var partitionings = map[*harness.Engine]partitioning{
 
 // TestFiltersPrune reads the engine's own plan for every query that is sent, probes too.
 func TestFiltersPrune(t *testing.T) {
+	skipIfShort(t)
 	rules := []string{
 		"not_null: id", "not_null: kind", "primary_key: id", "unique: [kind, id]", "row_count: {min: 1}", "range: {column: id, min: 0}",
 		"pattern: {column: kind, regex: '^(a|bb)$'}", "references: {column: parent_id, table: parent, to: id}",

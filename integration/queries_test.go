@@ -136,6 +136,7 @@ func TestLargeContracts(t *testing.T) {
 
 // TestLongLists gives each type more accepted values than an engine could take as a chain of comparisons.
 func TestLongLists(t *testing.T) {
+	skipIfShort(t)
 	start := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	spellings := map[string]func(i int) string{
 		"date":          func(i int) string { return start.AddDate(0, 0, i).Format(time.DateOnly) },

@@ -10,6 +10,7 @@ import (
 
 // TestTPCH checks tables that nobody here designed. At this scale lineitem is large enough for the planner's shortcuts.
 func TestTPCH(t *testing.T) {
+	skipIfShort(t)
 	tables, err := harness.TPCH(t.Context(), 0.01)
 	must(t, err)
 	named := func(name string) harness.Table {

@@ -22,6 +22,7 @@ const childRows = 1000
 // TestTypePairs holds references between every two comparable types, and bounds and aggregates of each, to exact
 // arithmetic. The values lie on the edges of each other's scale, precision and range.
 func TestTypePairs(t *testing.T) {
+	skipIfShort(t)
 	seed, err := strconv.ParseUint(flag.Lookup("rapid.seed").Value.String(), 10, 64)
 	must(t, err)
 	onEachEngine(t, func(t *testing.T, engine *harness.Engine) {
