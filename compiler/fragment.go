@@ -85,8 +85,8 @@ func isTableVariable(token dialects.Token) bool {
 	return token.Kind == dialects.Variable && token.Value == tableVariable
 }
 
-// meanings returns each meaning that a fragment may have on the engine, as SQL in brackets with its variables filled.
-func (r *round) meanings(f fragment, sqlVariables map[string]string) ([]string, error) {
+// meanings returns the tokens of each meaning that a fragment may have on the engine.
+func (r *round) meanings(f fragment) ([][]dialects.Token, error) {
 	if f.text == "" {
 		return nil, nil
 	}
@@ -94,26 +94,31 @@ func (r *round) meanings(f fragment, sqlVariables map[string]string) ([]string, 
 	if err != nil {
 		return nil, fmt.Errorf("invalid SQL for %s: %w", r.Dialect.Name(), err)
 	}
-	var meanings []string
-	for _, meaning := range r.Dialect.Meanings(tokens) {
-		sql, err := dialects.Fill(r.Dialect, meaning, variablesOf(r.Spec.Vars, sqlVariables))
-		if err != nil {
-			return nil, err
-		}
-		meanings = append(meanings, sql)
+	return r.Dialect.Meanings(tokens), nil
+}
+
+// fill writes one meaning in brackets, with its variables filled.
+func (r *round) fill(meaning []dialects.Token, sqlVariables map[string]string) (string, error) {
+	return dialects.Fill(r.Dialect, meaning, variablesOf(r.Spec.Vars, sqlVariables))
+}
+
+// condition joins a fragment's meanings with an operator. It is "" for no fragment.
+func (r *round) condition(f fragment, operator string, sqlVariables map[string]string) (string, error) {
+	meanings, err := r.meanings(f)
+	if err != nil {
+		return "", err
 	}
-	return meanings, nil
+	conditions := make([]string, len(meanings))
+	for i, meaning := range meanings {
+		if conditions[i], err = r.fill(meaning, sqlVariables); err != nil {
+			return "", err
+		}
+	}
+	if len(conditions) > 1 {
+		return "(" + strings.Join(conditions, operator) + ")", nil
+	}
+	return strings.Join(conditions, ""), nil
 }
 
 // filterOf returns the condition that keeps the rows which a where may mean, or "" for none.
-func (r *round) filterOf(where fragment) (string, error) {
-	meanings, err := r.meanings(where, nil)
-	return joinMeanings(meanings, " OR "), err
-}
-
-func joinMeanings(conditions []string, operator string) string {
-	if len(conditions) > 1 {
-		return "(" + strings.Join(conditions, operator) + ")"
-	}
-	return strings.Join(conditions, "")
-}
+func (r *round) filterOf(where fragment) (string, error) { return r.condition(where, " OR ", nil) }

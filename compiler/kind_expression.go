@@ -31,8 +31,7 @@ func (x expression) rule(s *scope) (rowRule, error) {
 	if rows, isSubquery := s.subject.asVariable(dialects.Select{From: s.subject.sql}); isSubquery {
 		table = rows.Bracketed()
 	}
-	meanings, err := s.meanings(x.sql, map[string]string{tableVariable: table})
-	condition := joinMeanings(meanings, " AND ")
+	condition, err := s.condition(x.sql, " AND ", map[string]string{tableVariable: table})
 	rule := rowRule{failing: s.Dialect.NotTrue(condition), offence: "values for which the expression is false or NULL"}
 	if x.allowNull {
 		rule = rowRule{failing: "NOT " + condition, offence: "values for which the expression is false"}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -55,13 +56,17 @@ func (q userQuery) implies(other terms, _ Equivalence) bool {
 
 // judge gives the verdict on the first of the query's meanings that fails.
 func (q userQuery) judge(s *scope) (verdict, error) {
-	values, err := q.scalarSubqueries(s)
+	meanings, err := s.meanings(q.sql)
 	if err != nil {
 		return verdict{}, err
 	}
 	// It shares no scan, and in a batch its time-out would be the others' too.
 	m := measurement{alone: true}
-	for _, value := range values {
+	for _, meaning := range meanings {
+		value, err := q.scalarSubquery(s, meaning)
+		if err != nil {
+			return verdict{}, err
+		}
 		m = m.with("value", value)
 	}
 	row, err := s.measure(m)
@@ -80,34 +85,22 @@ func (q userQuery) judge(s *scope) (verdict, error) {
 	return v, nil
 }
 
-// scalarSubqueries has one for each meaning. It is left to the engine to refuse several rows, and any statement that
-// is not a query.
-func (q userQuery) scalarSubqueries(s *scope) ([]string, error) {
-	variables := map[string]string{tableVariable: s.subject.name}
+// scalarSubquery leaves it to the engine to refuse several rows, and any statement that is not a query.
+func (q userQuery) scalarSubquery(s *scope, meaning []dialects.Token) (string, error) {
+	variables := map[string]string{}
 	if q.column != "" {
 		name, err := s.subject.quotedName(q.column)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		variables[columnVariable] = name
 	}
-	values, err := s.meanings(q.sql, variables)
-	rows, isSubquery := s.subject.asVariable(s.covered.Filtered(s.filter))
-	if err != nil || !isSubquery || !q.sql.namesTable() {
-		return values, err
+	over := func(relation string) (string, error) {
+		variables[tableVariable] = relation
+		return s.fill(meaning, variables)
 	}
-	for i := range values {
-		values[i], err = s.Dialect.With(rows, func(relation string) (string, error) {
-			variables[tableVariable] = relation
-			over, err := s.meanings(q.sql, variables)
-			if err != nil {
-				return "", err
-			}
-			return over[i], nil
-		})
-		if err != nil {
-			return nil, err
-		}
+	if rows, isSubquery := s.subject.asVariable(s.covered.Filtered(s.filter)); isSubquery && q.sql.namesTable() {
+		return s.Dialect.With(rows, over)
 	}
-	return values, nil
+	return over(s.subject.name)
 }

@@ -32,7 +32,7 @@ func Fill(d Dialect, tokens []Token, variables Variables) (string, error) {
 			text = " " + text
 		}
 		sql.WriteString(text)
-		if !token.isSpace() {
+		if !token.IsSpace() {
 			afterString = isString
 		}
 	}

@@ -21,7 +21,8 @@ type Token struct {
 	Value string
 }
 
-func (t Token) isSpace() bool { return t.Kind == Symbol && strings.TrimSpace(t.Text) == "" }
+// IsSpace reports whether the token is white space.
+func (t Token) IsSpace() bool { return t.Kind == Symbol && strings.TrimSpace(t.Text) == "" }
 
 // IsWord reports whether the token is one of the words, which are given in lower case.
 func (t Token) IsWord(words ...string) bool {
@@ -30,7 +31,7 @@ func (t Token) IsWord(words ...string) bool {
 
 // WithoutSpace returns the tokens that are not white space.
 func WithoutSpace(tokens []Token) []Token {
-	return slices.DeleteFunc(slices.Clone(tokens), Token.isSpace)
+	return slices.DeleteFunc(slices.Clone(tokens), Token.IsSpace)
 }
 
 func symbol(text string) Token { return Token{Kind: Symbol, Text: text} }
@@ -71,7 +72,7 @@ func (s Syntax) Tokenize(fragment string) ([]Token, error) {
 		case token == symbol(";"):
 			ended = true
 			continue
-		case token.isSpace() && (ended || len(tokens) == 0):
+		case token.IsSpace() && (ended || len(tokens) == 0):
 			continue
 		case ended:
 			return nil, errors.New("it must be one statement, with no semicolon inside")
@@ -90,7 +91,7 @@ func (s Syntax) Tokenize(fragment string) ([]Token, error) {
 		tokens = append(tokens, token)
 		previous = token
 	}
-	for len(tokens) > 0 && tokens[len(tokens)-1].isSpace() {
+	for len(tokens) > 0 && tokens[len(tokens)-1].IsSpace() {
 		tokens = tokens[:len(tokens)-1]
 	}
 	switch {

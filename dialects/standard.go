@@ -186,3 +186,15 @@ func (Standard) Hash([]Operand) (string, bool) { return "", false }
 func (Standard) LowBits(integer string, n int) string {
 	return fmt.Sprintf("(%s & %d)", integer, 1<<n-1)
 }
+
+// HashBy is Dialect.Hash for an engine with one function that takes all of a key's columns.
+func HashBy(function string, key []Operand, hashesAlike func(Operand) bool) (string, bool) {
+	columns := make([]string, len(key))
+	for i, column := range key {
+		if !hashesAlike(column) {
+			return "", false
+		}
+		columns[i] = column.SQL
+	}
+	return function + "(" + strings.Join(columns, ", ") + ")", true
+}

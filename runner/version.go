@@ -2,20 +2,20 @@ package runner
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/assay-sql/assay/internal/lazy"
 	"github.com/assay-sql/assay/plan"
 )
 
-var versionNumber = regexp.MustCompile(`^\d+(\.\d+)*`)
+var versionNumber = lazy.Regexp(`^\d+(\.\d+)*`)
 
 // RequireVersion refuses a server that is older than the oldest one on which assay's answers hold. A version that
 // does not start with a number is some vendor's own, and is let through.
 func RequireVersion(engine, version, oldest string) error {
-	number := versionNumber.FindString(version)
+	number := versionNumber().FindString(version)
 	if number == "" || slices.Compare(versionParts(number), versionParts(oldest)) >= 0 {
 		return nil
 	}

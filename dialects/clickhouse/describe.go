@@ -2,9 +2,9 @@ package clickhouse
 
 import (
 	"errors"
-	"regexp"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/lazy"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -78,14 +78,14 @@ func (d Dialect) Describe(ask dialects.Ask, table *schema.Table) error {
 	})
 }
 
-var nullableType = regexp.MustCompile(nullablePattern)
+var nullableType = lazy.Regexp(nullablePattern)
 
 func (d Dialect) describeUnlisted(ask dialects.Ask, table *schema.Table) error {
 	rows, err := ask("DESCRIBE TABLE " + d.Syntax().QuoteName(table.Name))
 	for _, row := range rows {
 		t := d.Types().Read(row[1])
 		column := schema.Column{Name: row[0], Type: t, Holds: t, Nullability: schema.NotNull}
-		if nullableType.MatchString(row[1]) {
+		if nullableType().MatchString(row[1]) {
 			column.Nullability = schema.Nullable
 		}
 		table.Columns = append(table.Columns, column)

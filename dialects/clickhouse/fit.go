@@ -107,7 +107,7 @@ func (d Dialect) columnsOf(ask dialects.Ask, table schema.Name) ([]tableColumn, 
 func confirmHolds(column, declared, below string) error {
 	to, from := types.Read(declared), types.Read(below)
 	holds := declared == below || schema.Compare(from, to) != schema.Differs || sameValues(from, to)
-	if holds && (nullableType.MatchString(declared) || !nullableType.MatchString(below)) {
+	if holds && (nullableType().MatchString(declared) || !nullableType().MatchString(below)) {
 		return nil
 	}
 	return fmt.Errorf("it is out of date: %q is declared as %s, but read from %s", column, declared, below)

@@ -2,7 +2,6 @@ package clickhouse
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/assay-sql/assay/dialects"
 	"github.com/assay-sql/assay/schema"
@@ -21,15 +20,10 @@ func (d Dialect) NotInSet(key []string, set dialects.Select, _ []string) (condit
 // Hash implements dialects.Dialect. GROUP BY compares bytes here, and so does the hash. Floats are left out, since
 // versions differ on -0.0 and NaN.
 func (Dialect) Hash(key []dialects.Operand) (string, bool) {
-	var columns []string
-	for _, column := range key {
+	return dialects.HashBy("cityHash64", key, func(column dialects.Operand) bool {
 		kind := column.Type.Kind
-		if kind != schema.Integer && kind != schema.Decimal && kind != schema.Boolean && !kind.IsInstant() && !kind.IsText() {
-			return "", false
-		}
-		columns = append(columns, column.SQL)
-	}
-	return "cityHash64(" + strings.Join(columns, ", ") + ")", true
+		return kind == schema.Integer || kind == schema.Decimal || kind == schema.Boolean || kind.IsInstant() || kind.IsText()
+	})
 }
 
 // LowBits implements dialects.Dialect.

@@ -1,18 +1,18 @@
 package clickhouse
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/lazy"
 )
 
 // These read the nodes of a query's syntax tree.
 var (
-	namedTable  = regexp.MustCompile(`^(?:Table)?Identifier (.*?)(?: \(alias .*\))?$`)
-	inFunction  = regexp.MustCompile(`^Function (in|\w+In) `)
-	textLiteral = regexp.MustCompile(`^Literal (` + literal + `)$`)
+	namedTable  = lazy.Regexp(`^(?:Table)?Identifier (.*?)(?: \(alias .*\))?$`)
+	inFunction  = lazy.Regexp(`^Function (in|\w+In) `)
+	textLiteral = lazy.Regexp(`^Literal (` + literal + `)$`)
 )
 
 // namedIn lists the tables that a query names, after FROM or IN or in merge(). The server only parses it.
@@ -43,7 +43,7 @@ func (d Dialect) conditionsFor(lines []string) []string {
 	switch node := strings.TrimSpace(lines[0]); {
 	case strings.HasPrefix(node, "TableIdentifier "):
 		return d.conditionsForName(node)
-	case inFunction.MatchString(node):
+	case inFunction().MatchString(node):
 		if arguments := argumentsOf(lines); len(arguments) == 2 {
 			return d.conditionsForName(arguments[1])
 		}
@@ -54,7 +54,7 @@ func (d Dialect) conditionsFor(lines []string) []string {
 }
 
 func (d Dialect) conditionsForName(node string) []string {
-	match := namedTable.FindStringSubmatch(node)
+	match := namedTable().FindStringSubmatch(node)
 	if match == nil {
 		return nil
 	}
@@ -71,7 +71,7 @@ func conditionsForMerge(arguments []string) []string {
 	if len(arguments) == 0 {
 		return nil
 	}
-	pattern := textLiteral.FindStringSubmatch(arguments[len(arguments)-1])
+	pattern := textLiteral().FindStringSubmatch(arguments[len(arguments)-1])
 	if pattern == nil {
 		return nil
 	}
@@ -79,7 +79,7 @@ func conditionsForMerge(arguments []string) []string {
 	if len(arguments) == 1 || strings.HasPrefix(arguments[0], "Function currentDatabase ") {
 		return []string{"database = currentDatabase() AND " + condition}
 	}
-	if database := textLiteral.FindStringSubmatch(arguments[0]); database != nil {
+	if database := textLiteral().FindStringSubmatch(arguments[0]); database != nil {
 		return []string{"database = " + database[1] + " AND " + condition}
 	}
 	return []string{condition}

@@ -33,7 +33,7 @@ func withNullAggregates(tokens []dialects.Token) []dialects.Token {
 	tokens = slices.Clone(tokens)
 	name, afterComparison := -1, false
 	for i, token := range tokens {
-		if strings.TrimSpace(token.Text) == "" {
+		if token.IsSpace() {
 			continue
 		}
 		if name >= 0 && token.Text == "(" {
@@ -95,7 +95,7 @@ func withNullJoins(tokens []dialects.Token) []dialects.Token {
 		case token.IsWord("join") && afterSide:
 			joinsOuter[inner] = true
 		}
-		if strings.TrimSpace(token.Text) != "" && !token.IsWord("outer", "any", "all", "asof") {
+		if !token.IsSpace() && !token.IsWord("outer", "any", "all", "asof") {
 			afterSide = token.IsWord("left", "right", "full")
 		}
 		rewritten = append(rewritten, token)

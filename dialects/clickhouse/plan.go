@@ -1,10 +1,10 @@
 package clickhouse
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/lazy"
 )
 
 // showShards has EXPLAIN add the plan of each shard.
@@ -30,7 +30,7 @@ type step struct {
 
 func (s *step) says(words string) bool { return strings.Contains(s.title, words) }
 
-var headerColumn = regexp.MustCompile(`^(.+?) ([A-Z]\w*(?:\(.*\))?)$`)
+var headerColumn = lazy.Regexp(`^(.+?) ([A-Z]\w*(?:\(.*\))?)$`)
 
 // readPlan reads the answer to EXPLAIN header = 1, in which a step's inputs are indented by two more spaces:
 //
@@ -46,7 +46,7 @@ func readPlan(lines [][]string) *step {
 		depth := (len(line[0])-len(text))/2 + 1
 		last := path[len(path)-1]
 		if strings.HasPrefix(text, label) || depth > len(path) {
-			if match := headerColumn.FindStringSubmatch(strings.TrimPrefix(text, label)); match != nil {
+			if match := headerColumn().FindStringSubmatch(strings.TrimPrefix(text, label)); match != nil {
 				last.header[match[1]] = match[2]
 			}
 			continue

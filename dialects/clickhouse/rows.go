@@ -2,11 +2,11 @@ package clickhouse
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/lazy"
 )
 
 // ConfirmRows implements dialects.Dialect, for each table that the query reads and for those below them.
@@ -33,9 +33,9 @@ func (d Dialect) ConfirmRows(ask dialects.Ask, read dialects.Read) error {
 }
 
 // rowFilter finds a policy's condition in a plan. It is a step of its own, or a part of the one that reads the table.
-var rowFilter = regexp.MustCompile(`(?s)(?:Row level filter|Row-level security filter).*?[Ff]ilter column: +([^\n]*)`)
+var rowFilter = lazy.Regexp(`(?s)(?:Row level filter|Row-level security filter).*?[Ff]ilter column: +([^\n]*)`)
 
-var alwaysTrue = regexp.MustCompile(`^(1|1_UInt8|true)( \(removed\))?$`)
+var alwaysTrue = lazy.Regexp(`^(1|1_UInt8|true)( \(removed\))?$`)
 
 // confirmNoPolicy reads a plan, which shows a policy even to a login that may not list them.
 func (d Dialect) confirmNoPolicy(ask dialects.Ask, r route) error {
@@ -63,8 +63,8 @@ func (d Dialect) confirmNoPolicy(ask dialects.Ask, r route) error {
 	if dialects.IsRefusal(err) {
 		return nil
 	}
-	for _, match := range rowFilter.FindAllStringSubmatch(strings.Join(slices.Concat(lines...), "\n"), -1) {
-		if !alwaysTrue.MatchString(match[1]) {
+	for _, match := range rowFilter().FindAllStringSubmatch(strings.Join(slices.Concat(lines...), "\n"), -1) {
+		if !alwaysTrue().MatchString(match[1]) {
 			return dialects.ErrRowPolicy
 		}
 	}

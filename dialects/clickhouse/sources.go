@@ -1,11 +1,11 @@
 package clickhouse
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/lazy"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -70,10 +70,10 @@ const (
 
 // These read a table's DDL, as the server has formatted it.
 var (
-	runsAsAnother = regexp.MustCompile(`SQL SECURITY (DEFINER|NONE)`)
-	mergedTables  = regexp.MustCompile(`ENGINE = Merge\((REGEXP\()?(` + literal + `)\)?, (` + literal + `)\)`)
-	targetTable   = regexp.MustCompile(`ENGINE = (?:Distributed\([^,]+, |Buffer\(|Alias\()(` + literal + `), (` + literal + `)`)
-	viewTarget    = regexp.MustCompile(`^CREATE MATERIALIZED VIEW [^(]*? TO (` + identifier + `)\.(` + identifier + `)`)
+	runsAsAnother = lazy.Regexp(`SQL SECURITY (DEFINER|NONE)`)
+	mergedTables  = lazy.Regexp(`ENGINE = Merge\((REGEXP\()?(` + literal + `)\)?, (` + literal + `)\)`)
+	targetTable   = lazy.Regexp(`ENGINE = (?:Distributed\([^,]+, |Buffer\(|Alias\()(` + literal + `), (` + literal + `)`)
+	viewTarget    = lazy.Regexp(`^CREATE MATERIALIZED VIEW [^(]*? TO (` + identifier + `)\.(` + identifier + `)`)
 )
 
 // sourcesOf lists the tables that an indirect one reads on this server, as far as the login can see them. asLogin is
@@ -90,11 +90,11 @@ func (d Dialect) sourcesOf(ask dialects.Ask, table source) (sources []source, as
 	ddl, query, id := rows[0][0], rows[0][1], rows[0][2]
 	if table.engine == viewEngine {
 		sources, err = d.namedIn(ask, query)
-		return sources, !runsAsAnother.MatchString(ddl), err
+		return sources, !runsAsAnother().MatchString(ddl), err
 	}
 	// A materialized view with no TO keeps its rows in a table of its own.
 	condition := inDatabase + " AND name IN (" + d.String(".inner_id."+id) + ", " + d.String(".inner."+table.name.Table) + ")"
-	merged, target, to := mergedTables.FindStringSubmatch(ddl), targetTable.FindStringSubmatch(ddl), viewTarget.FindStringSubmatch(ddl)
+	merged, target, to := mergedTables().FindStringSubmatch(ddl), targetTable().FindStringSubmatch(ddl), viewTarget().FindStringSubmatch(ddl)
 	switch {
 	case to != nil:
 		condition = "database = " + d.String(strings.Trim(to[1], "`")) + " AND name = " + d.String(strings.Trim(to[2], "`"))

@@ -108,14 +108,11 @@ func (d Dialect) NotInSet(key []string, set dialects.Select, _ []string) (condit
 
 // Hash implements dialects.Dialect. It is the function that GROUP BY itself uses, except under a collation.
 func (Dialect) Hash(key []dialects.Operand) (string, bool) {
-	var columns []string
-	for _, column := range key {
+	return dialects.HashBy("hash", key, func(column dialects.Operand) bool {
 		kind := column.Type.Kind
-		if !kind.IsNumber() && !kind.IsInstant() && !kind.IsText() && kind != schema.Boolean && kind != schema.Binary ||
-			kind == schema.Text && column.Collation != "" {
-			return "", false
+		if kind == schema.Text {
+			return column.Collation == ""
 		}
-		columns = append(columns, column.SQL)
-	}
-	return "hash(" + strings.Join(columns, ", ") + ")", true
+		return kind.IsNumber() || kind.IsInstant() || kind.IsText() || kind == schema.Boolean || kind == schema.Binary
+	})
 }

@@ -1,12 +1,13 @@
 package odcs
 
 import (
-	"regexp"
 	"regexp/syntax"
+
+	"github.com/assay-sql/assay/internal/lazy"
 )
 
 // patternPiece is an escape, or a bracket of a class.
-var patternPiece = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)|[\[\]]`)
+var patternPiece = lazy.Regexp(`\\(u[0-9a-fA-F]{4}|.)|[\[\]]`)
 
 // spaces is what ECMAScript's \s holds beyond Go's.
 const spaces = `\v\p{Z}\x{FEFF}`
@@ -14,7 +15,7 @@ const spaces = `\v\p{Z}\x{FEFF}`
 // translatePattern turns an ECMAScript pattern into Go's syntax, which has no lookaround and no backreference.
 func translatePattern(pattern string) (string, error) {
 	inClass := false
-	regex := patternPiece.ReplaceAllStringFunc(pattern, func(match string) string {
+	regex := patternPiece().ReplaceAllStringFunc(pattern, func(match string) string {
 		switch {
 		case match == "[", match == "]":
 			inClass = match == "["

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/assay-sql/assay/internal/draft"
+	"github.com/assay-sql/assay/internal/lazy"
 )
 
 // placeholder also takes in a qualifier and quotes, since what replaces it brings its own. A string is matched only
 // so that what it holds is not taken for one.
 var placeholder = regexp.MustCompile(`'(?:[^']|'')*'|--.*|(?:["\x60]?\$?\{schema\}["\x60]?\.)?["\x60]?\$?\{(object|table|model|property|column|field)\}["\x60]?`)
 
-var inString = regexp.MustCompile(`\$?\{(schema|object|table|model|property|column|field)\}`)
+var inString = lazy.Regexp(`\$?\{(schema|object|table|model|property|column|field)\}`)
 
 func (r rule) valueOf(placeholder string) string {
 	switch placeholder {
@@ -33,7 +34,7 @@ func (r rule) sql() (expectation, error) {
 		switch name := placeholder.FindStringSubmatch(match)[1]; name {
 		case "":
 			if match[0] == '\'' {
-				return inString.ReplaceAllStringFunc(match, func(written string) string {
+				return inString().ReplaceAllStringFunc(match, func(written string) string {
 					value := r.valueOf(strings.Trim(written, "${}"))
 					if value == "" || strings.ContainsAny(value, `'\`) {
 						err = fmt.Errorf("nothing can stand for %s inside a string of its query", written)

@@ -114,10 +114,8 @@ func (d digest) addYAML(node *yaml.Node) {
 		d.addYAML(node.Alias)
 	default:
 		d.add(fmt.Sprint(node.Kind, len(node.Content)), node.Value)
-		for _, name := range slices.Sorted(maps.Keys(d.vars)) {
-			if strings.Contains(node.Value, "${"+name+"}") {
-				d.add(name, d.vars[name])
-			}
+		for _, name := range slices.Sorted(maps.Keys(d.vars.UsedIn(node.Value))) {
+			d.add(name, d.vars[name])
 		}
 		for _, child := range node.Content {
 			d.addYAML(child)

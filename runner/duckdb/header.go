@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-sql/assay/internal/lazy"
 	"github.com/assay-sql/assay/schema"
 )
 
@@ -150,23 +151,23 @@ func isSpaced(rows, delimiter string) bool {
 }
 
 // valueLike matches what is seldom a column's name: a number, a date or an e-mail address.
-var valueLike = regexp.MustCompile(`^[+-]?\d[^\pL]*(T\d.*)?$|.@.`)
+var valueLike = lazy.Regexp(`^[+-]?\d[^\pL]*(T\d.*)?$|.@.`)
 
 // looksLikeRow is true for cells among which is such a value, or a repeat.
 func looksLikeRow(cells []string) bool {
-	return slices.ContainsFunc(cells, valueLike.MatchString) || len(slices.Compact(sortedLower(cells))) < len(cells)
+	return slices.ContainsFunc(cells, valueLike().MatchString) || len(slices.Compact(sortedLower(cells))) < len(cells)
 }
 
 // startsWithHeader reports whether the first record stands out from the others: it holds only words, and some
 // column below it only values.
 func startsWithHeader(records []record) bool {
-	if slices.ContainsFunc(records[0].cells, valueLike.MatchString) {
+	if slices.ContainsFunc(records[0].cells, valueLike().MatchString) {
 		return false
 	}
 	for i, name := range records[0].cells {
 		values, words := 0, 0
 		for _, r := range records[1:] {
-			if i < len(r.cells) && valueLike.MatchString(r.cells[i]) {
+			if i < len(r.cells) && valueLike().MatchString(r.cells[i]) {
 				values++
 			} else if i < len(r.cells) && r.cells[i] != "" {
 				words++

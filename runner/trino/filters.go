@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay-sql/assay/dialects"
+	"github.com/assay-sql/assay/internal/lazy"
 	"github.com/assay-sql/assay/plan"
 )
 
@@ -28,18 +28,18 @@ type queryInfo struct {
 	}
 }
 
-var pollAddress = regexp.MustCompile(`/v1/statement/(?:queued|executing)/([^/]+)/.*`)
+var pollAddress = lazy.Regexp(`/v1/statement/(?:queued|executing)/([^/]+)/.*`)
 
 // confirmUnfiltered returns an error if a row filter or a column mask applied to a query.
 // Every user may see their own queries, but a proxy may keep them from it, and then nothing can be told.
 func (t *transport) confirmUnfiltered(ctx context.Context, query *exchange) error {
 	poll := query.lastPoll.Load()
-	if poll == nil || !pollAddress.MatchString(poll.URL.Path) {
+	if poll == nil || !pollAddress().MatchString(poll.URL.Path) {
 		return nil
 	}
 	request := poll.Clone(ctx)
 	request.Header = query.submission.Load().Header.Clone() // a poll does not name the user
-	request.URL.Path, request.URL.RawQuery = pollAddress.ReplaceAllString(request.URL.Path, "/v1/query/$1"), ""
+	request.URL.Path, request.URL.RawQuery = pollAddress().ReplaceAllString(request.URL.Path, "/v1/query/$1"), ""
 	request.Header.Del("Accept-Encoding") // which leaves unpacking to the transport
 	response, err := t.RoundTrip(request)
 	if err != nil {
